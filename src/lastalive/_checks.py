@@ -1,0 +1,47 @@
+"""Checks on the values that users pass in. Every failure is a ValueError that names the value."""
+
+import numbers
+import reprlib
+from fractions import Fraction
+
+Ratio = int | float | Fraction
+MAX_SEED = 2**128
+
+
+def show(value: object) -> str:
+    """A short repr that is safe for any size of value."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print integers of thousands of digits.
+        return "a huge number"
+
+
+def whole(name: str, value: object, low: int, high: int) -> int:
+    """`value` as a Python int, which cannot overflow, if it is an integer from low to high."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise ValueError(f"{name} must be a whole number, not {show(value)}")
+    if not low <= int(value) <= high:
+        top = f"{high:,}" if high < 10**13 else f"{high:.3g}"
+        raise ValueError(f"{name} must be from {low:,} to {top}, not {show(int(value))}")
+    return int(value)
+
+
+def ratio(name: str, value: object, high: int = 1, digits: int = 400) -> Fraction:
+    """`value` as a Fraction from 0 to high. A float is read as written: 0.6 is 3/5."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise ValueError(f"{name} must be a number, not {show(value)}")
+    if isinstance(value, numbers.Rational):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+    else:
+        exact = Fraction(str(value)) if abs(value) < float("inf") else Fraction(-1)
+    if not 0 <= exact <= high:
+        shown = float(exact) if isinstance(value, Fraction) and abs(exact) < 1e300 else value
+        raise ValueError(f"{name} must be from 0 to {high:,}, not {show(shown)}")
+    if exact.denominator > 10**digits:
+        raise ValueError(f"{name} may have at most {digits} decimal places")
+    return exact
+
+
+def valid_seed(value: object) -> int:
+    """`value` as a seed: a whole number from 0 to 2**128."""
+    return whole("seed", value, 0, MAX_SEED)

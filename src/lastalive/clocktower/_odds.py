@@ -1,0 +1,102 @@
+"""Exact and simulated answers for one setup."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import pandas as pd
+
+from lastalive._checks import show, whole
+from lastalive.chain import Chain
+from lastalive.chain._chain import MAX_ROWS, one_row_per_game
+from lastalive.clocktower._rules import DUSK, Ending, rules, start
+from lastalive.clocktower._setup import Setup
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Exact chances from 0 to 1. `good` and `evil` add up to one unless a stalemate can happen.
+
+    `causes` has the chance of each way the game can end, and `evil_alive` of each number of evil
+    players, the Demon included, who live after the last death.
+    """
+
+    good: Fraction
+    evil: Fraction
+    causes: dict[str, Fraction]
+    evil_alive: dict[int, Fraction]
+
+
+def chain(setup: Setup) -> Chain:
+    """The game as a `Chain`, one move to a day and its night.
+
+    States are (good players, Minions, characters) alive at dawn. Outcomes have the fields
+    `winner` ("good", "evil" or "nobody"), `cause` and `evil_alive`.
+    """
+    return Chain(rules(checked(setup)), start(setup))
+
+
+def odds(setup: Setup) -> Odds:
+    """Who wins and how, exactly. The time grows as good players × Minions."""
+    endings = chain(setup).odds()
+    winners = _total(endings, lambda ending: ending.winner)
+    return Odds(
+        good=winners.get("good", Fraction(0)),
+        evil=winners.get("evil", Fraction(0)),
+        causes=_total(endings, lambda ending: ending.cause),
+        evil_alive=_total(endings, lambda ending: ending.evil_alive),
+    )
+
+
+def positions(setup: Setup) -> pd.DataFrame:
+    """Good's exact chance (`good_wins`, 0 to 1) at every dawn that the game can reach.
+
+    `alive`, `good`, `minions` and `characters` describe the living, as the Storyteller sees them.
+    """
+    chances = chain(setup).chances(lambda ending: ending.winner == "good")
+    chances.pop(DUSK, None)
+    rows = [
+        (good + minions + 1, good, minions, ", ".join(c.name for c in cast), chance)
+        for (good, minions, cast), chance in chances.items()
+    ]
+    return pd.DataFrame(rows, columns=["alive", "good", "minions", "characters", "good_wins"])
+
+
+def lengths(setup: Setup, up_to: int = 100) -> pd.DataFrame:
+    """The exact `chance` of each `winner`, `cause` and `evil_alive` after each number of `days`.
+
+    A night counts with the day before it, and a stalemate at the day it sets in. Games longer than
+    `up_to` days are left out; a Soldier or a Monk can prolong a game without limit.
+    """
+    return _described(chain(setup).lengths(up_to))
+
+
+def simulate(setup: Setup, games: int, *, seed: int = 0, rows: bool = False) -> pd.DataFrame:
+    """Play up to 10**15 games: the `games` for each `winner`, `cause`, `evil_alive` and `days`.
+
+    With `rows`, give the same games one to a row in random order, up to 10**8.
+    """
+    if rows:
+        whole("games", games, 1, MAX_ROWS)
+    counts = _described(chain(setup).simulate(games, seed=seed))
+    return one_row_per_game(counts, seed) if rows else counts
+
+
+def checked(setup: Setup) -> Setup:
+    if not isinstance(setup, Setup):
+        raise ValueError(f"expected a Setup, such as Setup(players=7), not {show(setup)}")
+    return setup
+
+
+def _described(table: pd.DataFrame) -> pd.DataFrame:
+    endings = pd.DataFrame(table.pop("outcome").tolist(), columns=Ending._fields)
+    return endings.join(table.rename(columns={"moves": "days"}))
+
+
+def _total(chances: Mapping[Ending, Fraction], key: Callable[[Ending], Any]) -> dict[Any, Fraction]:
+    totals: defaultdict[Any, Fraction] = defaultdict(Fraction)
+    for ending, chance in chances.items():
+        totals[key(ending)] += chance
+    return dict(sorted(totals.items()))

@@ -1,0 +1,101 @@
+"""Who is at the table and how the town behaves."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lastalive._checks import Ratio, ratio, show, whole
+from lastalive.clocktower._characters import CHARACTERS, Character, find
+
+MAX_PLAYERS = 10_000
+MAX_WORK = 1_000_000
+
+
+@dataclass(frozen=True, init=False)
+class Setup:
+    """A game at its start, or any later position: count only the living.
+
+    `players`: 3 to 10,000, one of them the Demon.
+    `minions`: by default the official number, which exists for 5 to 15 players.
+    `characters`: names from `CHARACTERS`, or `Character` objects, each at most once.
+    `suspicion`: how many times likelier an evil player is to be executed than a good one, from 0 to
+    10**6. Each decimal place (at most 17) makes exact answers longer.
+    `pass_at`: the numbers alive at which the town executes nobody.
+    `night_first`: start at nightfall, as when day 1 is skipped or today's execution is over.
+
+    To bound the time, good players × evil players × 3 for each character may be at most 10**6.
+    """
+
+    players: int
+    minions: int
+    characters: tuple[Character, ...]
+    suspicion: Fraction
+    pass_at: tuple[int, ...]
+    night_first: bool
+
+    def __init__(
+        self,
+        players: int,
+        minions: int | None = None,
+        *,
+        characters: Iterable[str | Character] = (),
+        suspicion: Ratio = 1,
+        pass_at: Iterable[int] = (4,),
+        night_first: bool = False,
+    ) -> None:
+        players = whole("players", players, 3, MAX_PLAYERS)
+        if minions is None:
+            minions = official_minions(players)
+        if minions is None:
+            raise ValueError(f"give the number of minions: {players} players have no official one")
+        minions = whole(f"minions among {players} players", minions, 0, players - 2)
+        counts = {whole("pass_at", k, 3, MAX_PLAYERS) for k in listed("pass_at", pass_at)}
+        if not isinstance(night_first, bool):
+            raise ValueError(f"night_first must be True or False, not {show(night_first)}")
+        vars(self).update(
+            players=players,
+            minions=minions,
+            characters=_cast(characters, players - 1 - minions, minions),
+            suspicion=ratio("suspicion", suspicion, high=10**6, digits=17),
+            pass_at=tuple(sorted(counts)),
+            night_first=night_first,
+        )
+        work = self.good * (minions + 1) * 3 ** len(self.characters)
+        if work > MAX_WORK:
+            raise ValueError(
+                f"too large: good players × evil players × 3 for each character is {work:,}, "
+                f"and the limit is {MAX_WORK:,}"
+            )
+
+    @property
+    def good(self) -> int:
+        """The number of good players."""
+        return self.players - 1 - self.minions
+
+
+def official_minions(players: int) -> int | None:
+    """The rulebook's number of Minions, if it has one for this table size."""
+    return max(1, (players - 4) // 3) if 5 <= players <= 15 else None
+
+
+def listed(name: str, values: object) -> Iterable[object]:
+    """`values`, if it is a collection rather than a single value."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise ValueError(f"{name} must be a list, not {show(values)}")
+    return values
+
+
+def _cast(names: object, good: int, minions: int) -> tuple[Character, ...]:
+    cast = [find(name) for name in listed("characters", names)]
+    allowed = f"each of {', '.join(CHARACTERS)} is allowed once"
+    for k, character in enumerate(cast):
+        if character.name in [other.name for other in cast[:k]]:
+            raise ValueError(f"{character} is given twice; {allowed}")
+    for side, evil, seats in ("good", False, good), ("Minion", True, minions):
+        if len(seated := [c.name for c in cast if c.evil == evil]) > seats:
+            raise ValueError(
+                f"too many characters: {', '.join(seated)} for {seats} {side} seat(s); "
+                f"{allowed}, as far as the seats go"
+            )
+    # One-shot abilities come first: the Slayer shoots before the town passes for the Mayor.
+    return tuple(sorted(cast, key=lambda character: (not character.once, character.name)))

@@ -1,0 +1,139 @@
+"""Answers across table sizes, Minion counts and suspicion. Chances are from 0 to 1."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import pandas as pd
+
+from lastalive._checks import Ratio, ratio, show, valid_seed, whole
+from lastalive._stats import wilson
+from lastalive.chain import Chain
+from lastalive.clocktower._characters import CHARACTERS
+from lastalive.clocktower._odds import checked, odds, simulate
+from lastalive.clocktower._rules import rules, start
+from lastalive.clocktower._setup import MAX_PLAYERS, MAX_WORK, Setup, listed
+
+Sizes = Iterable[int | Setup]
+USUAL = range(7, 16)
+MAX_SIZES = 1_000
+
+
+def basic_table(players: Iterable[int] = USUAL) -> pd.DataFrame:
+    """The exact chance `demon_wins` without Minions, for up to 1,000 table sizes."""
+    setups = [Setup(size, minions=0) for size in _few(players)]
+    return pd.DataFrame({"players": s.players, "demon_wins": odds(s).evil} for s in setups)
+
+
+def skip_day_1_table(players: Sizes = USUAL) -> pd.DataFrame:
+    """Exact chances when the town executes on day 1 and when it skips, for sizes or setups.
+
+    `g0` and `m0` are the good players and Minions. `good_change` is skip minus execute.
+    """
+    rows = []
+    for setup in _setups(players):
+        execute, skip = odds(setup), odds(replace(setup, night_first=True))
+        rows.append((setup.players, setup.good, setup.minions, execute.evil, execute.good,
+                     skip.evil, skip.good, skip.good - execute.good))  # fmt: skip
+    columns = "players g0 m0 evil_execute good_execute evil_skip good_skip good_change"
+    return pd.DataFrame(rows, columns=columns.split())
+
+
+def character_table(players: Sizes = USUAL) -> pd.DataFrame:
+    """Good's exact chance `good_wins` with each `character` added, and the `change` it makes."""
+    rows = []
+    for setup in _setups(players):
+        before = odds(setup).good
+        for name, character in CHARACTERS.items():
+            if character not in setup.characters:
+                after = odds(replace(setup, characters=(*setup.characters, character))).good
+                rows.append((setup.players, name, after, after - before))
+    return pd.DataFrame(rows, columns=["players", "character", "good_wins", "change"])
+
+
+def simulation_table(
+    players: Sizes = USUAL, games: int = 1_000_000, *, seed: int = 0
+) -> pd.DataFrame:
+    """Simulate `games` games (up to 10**15) for each size or setup, a row to each.
+
+    Each side has a win rate, its 95% Wilson interval and the exact chance. Each cause and each
+    `evil_alive_K` has a count of games and, in a column ending `_exact`, its exact chance.
+    """
+    seed = valid_seed(seed)
+    setups = _setups(players)
+    exact = [odds(setup) for setup in setups]
+    causes = dict.fromkeys(["demon_executed", "final_survive", "all_evil_alive"])
+    causes |= dict.fromkeys(cause for answer in exact for cause in answer.causes)
+    most_evil = max(setup.minions for setup in setups) + 1
+    rows = []
+    for setup, answer in zip(setups, exact):
+        # A seed for each size, so that a row does not depend on which other rows were asked for.
+        played = simulate(setup, games, seed=(seed * (MAX_PLAYERS + 1) + setup.players) % 2**128)
+        row: dict[str, Any] = {"players": setup.players, "evil_team": setup.minions + 1}
+        row |= {"games": games, "seed": seed}
+        for side, chance in ("good", answer.good), ("evil", answer.evil):
+            wins = int(played.games[played.winner == side].sum())
+            row[f"{side}_win_rate"] = wins / games
+            row[f"{side}_low"], row[f"{side}_high"] = wilson(wins, int(games))
+            row[f"{side}_exact"] = chance
+        for cause in causes:
+            row[cause] = played.games[played.cause == cause].sum()
+            row[f"{cause}_exact"] = answer.causes.get(cause, Fraction(0))
+        for k in range(most_evil + 1):
+            row[f"evil_alive_{k}"] = played.games[played.evil_alive == k].sum()
+            row[f"evil_alive_{k}_exact"] = answer.evil_alive.get(k, Fraction(0))
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def suspicion_needed(setup: Setup, chance: Ratio = 0.5) -> float:
+    """The suspicion at which good wins with this chance (0 to 1), to six decimal places.
+
+    Below 1 means that a random town already does better. Up to 100 players.
+    """
+    from scipy.optimize import brentq
+
+    target = ratio("chance", chance)
+    whole("players", checked(setup).players, 3, 100)
+
+    def excess(suspicion: float) -> float:
+        return float(odds(replace(setup, suspicion=Fraction(f"{suspicion:.8f}"))).good - target)
+
+    if excess(0) > 0 or excess(10**6) < 0:
+        raise ValueError(f"no suspicion from 0 to 1,000,000 gives good a chance of {float(target)}")
+    return round(float(brentq(excess, 0, 10**6, xtol=1e-8)), 6)
+
+
+def fair_minions(setup: Setup) -> dict[int, Fraction]:
+    """The Minion counts closest to even odds, ties included, each with good's exact chance.
+
+    Every count that leaves seats for the setup's characters is tried, so the limit is that of
+    `Setup` with half the table evil: 2,000 players without characters.
+    """
+    fewest = sum(character.evil for character in checked(setup).characters)
+    most = setup.players - 1 - max(1, len(setup.characters) - fewest)
+    setups = [replace(setup, minions=minions) for minions in range(fewest, most + 1)]
+    # One chain that begins by choosing a setup, so that the setups share their later states.
+    day = rules(setup)
+
+    def choose(state: Any) -> Any:
+        if isinstance(state, Setup):
+            return rules(state)(start(state))
+        return dict.fromkeys(setups, 1) if state is None else day(state)
+
+    wins = Chain(choose, None, max_states=3 * MAX_WORK).chances(lambda end: end.winner == "good")
+    gaps = {option: abs(wins[option] - Fraction(1, 2)) for option in setups}
+    closest = min(gaps.values())
+    return {option.minions: wins[option] for option in setups if gaps[option] == closest}
+
+
+def _few(players: Any) -> list[Any]:
+    sizes = [size for size, _ in zip(listed("players", players), range(MAX_SIZES + 1))]
+    if not 1 <= len(sizes) <= MAX_SIZES:
+        raise ValueError(f"give from 1 to {MAX_SIZES:,} table sizes, not {show(players)}")
+    return sizes
+
+
+def _setups(players: Sizes) -> list[Setup]:
+    return [size if isinstance(size, Setup) else Setup(size) for size in _few(players)]
