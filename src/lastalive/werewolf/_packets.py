@@ -1,0 +1,149 @@
+"""The official server's JSON packets: build a view from them, and answer for an agent."""
+
+import json
+import logging
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from lastalive._checks import show, whole
+from lastalive.werewolf._game import as_seat
+from lastalive.werewolf._talk import parse
+from lastalive.werewolf._view import NO_VOTES, Public, Talk, View
+from lastalive.werewolf.agents._base import Agent
+
+logger = logging.getLogger("lastalive")
+SPEECH = ("TALK", "WHISPER")
+CHOICES = ("VOTE", "DIVINE", "GUARD", "ATTACK")
+MAX_PLAYERS = 18  # The largest table that the server deals.
+MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+
+
+class Session:
+    """One connection. Whatever the agent or the packet does, a request gets a legal reply."""
+
+    def __init__(self, agent: Agent, name: str, role: str | None, rng: Random) -> None:
+        self.agent, self.name, self.role, self.rng = agent, name, role, rng
+        self.view: View | None = None  # None between games.
+        self.games = 0
+
+    def reply(self, line: bytes) -> str | None:
+        """The line to send back, if the packet needs one."""
+        try:
+            packet = json.loads(line)
+            request = packet["request"]
+        except (*MALFORMED, RecursionError):
+            raise ConnectionError(f"this is not an AIWolf packet: {show(line)}") from None
+        if request in ("NAME", "ROLE"):
+            return self.name if request == "NAME" else self.role or "none"
+        roles = {}
+        try:
+            roles = self._update(request, packet)
+        except MALFORMED as error:
+            logger.warning("part of a %s packet was unreadable: %r", show(request), error)
+        if request in SPEECH:
+            return self._speak(request.lower())
+        if request in CHOICES:
+            return f'{{"agentIdx":{self._choose(request.lower())}}}'  # A space would void it.
+        if request == "INITIALIZE":
+            self._ask("start")
+        elif request == "FINISH":
+            self._ask("finish", roles)
+            self.view, self.games = None, self.games + 1
+        return None
+
+    def _ask(self, method: str, *extra: object) -> Any:
+        if self.view is None:
+            return None
+        try:
+            return getattr(self.agent, method)(self.view, *extra)
+        except Exception as error:
+            logger.warning("the agent raised %r in %s; playing on with a legal move", error, method)
+            return _FAILED
+
+    def _speak(self, method: str) -> str:
+        text = self._ask(method)
+        if parse(text, 0):
+            return str(text)
+        if text is not _FAILED:
+            logger.warning("the agent's %s is ungrammatical: %s; saying Skip", method, show(text))
+        return "Skip"
+
+    def _choose(self, method: str) -> int:
+        if (view := self.view) is None:
+            return 1
+        reply = self._ask(method)
+        legal = [s for s in view.others if method != "attack" or s not in view.werewolves]
+        if (target := as_seat(reply)) and target in legal:
+            return target
+        if reply is not _FAILED:
+            logger.warning(
+                "the agent's %s, %s, is not legal; choosing at random", method, show(reply)
+            )
+        return self.rng.choice(legal or [view.seat])
+
+    def _update(self, request: str, packet: dict[str, Any]) -> dict[int, str]:
+        """Bring the view up to date, and return the roles that the packet shows."""
+        info = packet.get("gameInfo")
+        roles = {int(seat): role for seat, role in info["roleMap"].items()} if info else {}
+        if request == "INITIALIZE":
+            self._begin(packet["gameInfo"]["agent"], roles, packet["gameSetting"]["roleNumMap"])
+        if (view := self.view) is None:
+            raise ValueError("no game has begun")
+        view.tie = NO_VOTES
+        if info and info["day"] > view.day:
+            self._execute(info["executedAgent"], info["voteList"])
+            self._dawn(view, info)
+        talks = info["talkList"] if info else packet["talkHistory"]
+        whispers = info["whisperList"] if info else packet["whisperHistory"]
+        self._hear("talk", talks, view.events.append)
+        self._hear("whisper", whispers, view.whispers.append)
+        if info:
+            self._execute(info["latestExecutedAgent"], info["latestVoteList"])
+            if request in ("VOTE", "ATTACK"):
+                key = "latestVoteList" if request == "VOTE" else "latestAttackVoteList"
+                view.tie = self._votes(info[key])
+        return roles
+
+    def _begin(self, seat: int, roles: dict[int, str], counts: dict[str, int]) -> None:
+        self.view = None
+        cast = {role: count for role, count in counts.items() if count}
+        self._players = whole("players", sum(cast.values()), 3, MAX_PLAYERS)
+        self._public, self._heard = Public(cast), set[tuple[str, int, int]]()
+        pack = tuple(sorted(self._seat(s) for s, role in roles.items() if role == "WEREWOLF"))
+        self.view = View(self._public, self._seat(seat), roles[seat], pack, self.rng)
+
+    def _dawn(self, view: View, info: dict[str, Any]) -> None:
+        self._public.dawn(next(map(self._seat, info["lastDeadAgentList"]), None))
+        if result := info["divineResult"] or info["mediumResult"]:
+            view.results[view.day] = self._seat(result["target"]), result["result"]
+        if (target := max(info["guardedAgent"], info["attackedAgent"])) > 0:
+            view.night_targets[view.day] = self._seat(target)
+
+    def _execute(self, victim: int, votes: list[dict[str, int]]) -> None:
+        if victim in self._public.alive:
+            self._public.execute(self._seat(victim), self._votes(votes))
+
+    def _hear(self, kind: str, entries: list[Any], add: Callable[[Talk], None]) -> None:
+        for entry in entries or ():
+            if (key := (kind, entry["day"], entry["idx"])) not in self._heard:
+                self._heard.add(key)
+                seat, text = self._seat(entry["agent"]), str(entry["text"])
+                add(
+                    Talk(
+                        self._public.day,
+                        whole("turn", entry["turn"], 0, 10**6),
+                        seat,
+                        text,
+                        parse(text, seat),
+                    )
+                )
+
+    def _votes(self, votes: list[dict[str, int]]) -> dict[int, int]:
+        return dict(sorted((self._seat(v["agent"]), self._seat(v["target"])) for v in votes))
+
+    def _seat(self, number: object) -> int:
+        return whole("a player number", number, 1, self._players)
+
+
+_FAILED = object()  # What an agent that raised is taken to have replied.

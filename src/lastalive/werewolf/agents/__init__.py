@@ -1,0 +1,1 @@
+"""The agent interface and the simple agents."""

@@ -1,0 +1,1 @@
+"""Sleuth: evidence, likelihoods, the exact posterior, and the play that follows from them."""

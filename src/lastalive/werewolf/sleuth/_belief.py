@@ -1,0 +1,110 @@
+"""Sleuth's knowledge: the habits of a table, and the posterior in one game."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from lastalive.werewolf._certain import Certain
+from lastalive.werewolf._view import ROLES, Dawn, View
+from lastalive.werewolf.sleuth._clues import Clue, Clues
+from lastalive.werewolf.sleuth._likelihoods import Counts, Key
+from lastalive.werewolf.sleuth._posterior import posterior
+
+TRUST = {"claim": 1.0, "result": 1.0, "stated": 0.7, "vote": 0.7, "attack": 0.7, "manner": 0.7}
+"""The power to which each kind of likelihood is raised. Below 1, since clues overlap."""
+
+# How many chances it takes for each level to count as much as the one before it.
+PATIENCE = {"fitted": 4.0, "table": 4.0, "seat": 10.0}
+_FLAT = np.full((len(ROLES), 2), 0.25)
+_NO_GUARD = -30.0  # Not -inf: under other settings, a quiet night needs no bodyguard.
+
+
+class Habits:
+    """Likelihoods at three levels, each the prior of the next: fitted, this table, this seat."""
+
+    def __init__(self, fitted: Counts) -> None:
+        self._fitted, self._table = fitted, Counts()
+        self._seats: defaultdict[int, Counts] = defaultdict(Counts)
+        self._usual: dict[Key, np.ndarray] = {}
+
+    def learn(self, clues: Iterable[Clue], roles: Mapping[int, str]) -> None:
+        for clue in clues:
+            self._table.add(clue, roles)
+            self._seats[clue.seat].add(clue, roles)
+        self._usual.clear()
+
+    def log_likelihood(self, clue: Clue) -> np.ndarray:
+        """An array of (the actor's role, the target's species)."""
+        key = clue.situation, clue.act
+        if key not in self._usual:
+            fitted = self._fitted.refine(_FLAT, key, PATIENCE["fitted"])
+            self._usual[key] = self._table.refine(fitted, key, PATIENCE["table"])
+        log = np.log(self._seats[clue.seat].refine(self._usual[key], key, PATIENCE["seat"]))
+        if clue.situation.startswith(("stated", "vote")):
+            # A villager knows only what we have already weighed. Counting its vote as news would
+            # count the same evidence again for each voter, so only a departure from it is a clue.
+            log -= log[0]
+        return log
+
+
+class Belief:
+    """The evidence of one game, summed as it arrives."""
+
+    def __init__(self, view: View, habits: Habits, trust: Mapping[str, float]) -> None:
+        self._view, self._habits, self._trust = view, habits, trust
+        self.clues = Clues(view.players)
+        self._certain = {True: Certain(view), False: Certain(view, private=False)}
+        self._own = np.zeros((view.players, len(ROLES)))
+        self._linked = np.zeros((view.players, view.players, len(ROLES)))
+        self._heard = self._weighed = 0
+        self._chances: dict[bool, np.ndarray] = {}
+
+    def listen(self) -> None:
+        view = self._view
+        for event in view.events[self._heard :]:
+            self.clues.hear(event)
+            for certain in self._certain.values():
+                certain.hear(event)
+            if isinstance(event, Dawn) and event.day > 1 and not event.victim:
+                self._quiet_night(event.day)
+            self._chances = {}
+        self._heard = len(view.events)
+
+    def chances(self, private: bool = True) -> np.ndarray:
+        """An array of (seat - 1, ROLES). If not `private`, as an onlooker would have it."""
+        self.listen()
+        if private not in self._chances:
+            own, linked = self.evidence(private)
+            self._chances[private] = posterior(
+                self._view.cast, own, linked, self._certain[private].packs
+            )
+        return self._chances[private]
+
+    def evidence(self, private: bool) -> tuple[np.ndarray, np.ndarray]:
+        """The log-likelihoods `own` and `linked` that `posterior` takes."""
+        self._weigh(self.clues.found[self._weighed :], self._own)
+        self._weighed = len(self.clues.found)
+        self._weigh(self.clues.pending(), own := self._own.copy())
+        if not private:
+            return own, self._linked
+        me, linked = self._view.seat - 1, self._linked.copy()
+        own[me] = [0 if role == self._view.role else -np.inf for role in ROLES]
+        linked[:, me] = 0  # My own acts tell me nothing.
+        return own, linked
+
+    def _weigh(self, clues: list[Clue], own: np.ndarray) -> None:
+        for clue in clues:
+            if trust := self._trust[clue.situation.partition(" ")[0]]:
+                log = trust * self._habits.log_likelihood(clue)
+                own[clue.seat - 1] += log[:, 0]
+                if clue.target:
+                    self._linked[clue.target - 1, clue.seat - 1] += log[:, 1] - log[:, 0]
+
+    def _quiet_night(self, day: int) -> None:
+        """Nobody died, so the bodyguard was alive, and the player it guarded is human."""
+        view, alive = self._view, self.clues.minutes.alive
+        dead = [seat - 1 for seat in range(1, view.players + 1) if seat not in alive]
+        self._own[dead, ROLES.index("BODYGUARD")] += _NO_GUARD
+        if view.role == "BODYGUARD" and day in view.night_targets:
+            self._certain[True].learn(view.night_targets[day], is_wolf=False)
