@@ -90,12 +90,12 @@ def simulation_table(
 def suspicion_needed(setup: Setup, chance: Ratio = 0.5) -> float:
     """The suspicion at which good wins with this chance (0 to 1), to six decimal places.
 
-    Below 1 means that a random town already does better. Up to 100 players.
+    Below 1 means that a random town already does better. Up to 30 players.
     """
     from scipy.optimize import brentq
 
     target = ratio("chance", chance)
-    whole("players", checked(setup).players, 3, 100)
+    whole("players", checked(setup).players, 3, 30)
 
     def excess(suspicion: float) -> float:
         return float(odds(replace(setup, suspicion=Fraction(f"{suspicion:.8f}"))).good - target)

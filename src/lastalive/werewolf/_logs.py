@@ -12,7 +12,7 @@ from lastalive._checks import show, whole
 from lastalive._files import MAX_BYTES, as_path, decode
 from lastalive.werewolf._table import Table, top_scorers
 from lastalive.werewolf._talk import parse
-from lastalive.werewolf._view import CASTS, Talk, View, species
+from lastalive.werewolf._view import CASTS, ROLES, Talk, View, species
 
 Line = tuple[int, str]  # Its number in the file, and its text.
 
@@ -81,6 +81,9 @@ class _Replay:
         rows: list[list[str]] = []
         while self._next_is("status", day=0):
             rows.append(self._take(4))
+            self._same(rows[-1][0], str(len(rows)))
+            if rows[-1][1] not in ROLES:
+                raise self._error("unknown role")
         roles, self.names = [row[1] for row in rows], [row[3] for row in rows]
         if {role: roles.count(role) for role in roles} != CASTS.get(len(roles)):
             self.at += 1

@@ -101,7 +101,7 @@ def _parse(text: str, speaker: int) -> Sentence | None:
 
 def _sentence(text: str, implied: int, depth: int) -> Sentence:
     text = text.strip()
-    if text in SILENCE:
+    if text in SILENCE and depth >= 0:
         return SILENCE[text]
     head = _HEAD.match(text)
     tail = head and head[2] in _TAILS and _TAILS[head[2]].fullmatch(text, head.end())

@@ -88,7 +88,7 @@ class Talker(Agent):
         for speaker, _, target, _ in charges:
             reason = f"{name(speaker)} DIVINED {name(target)} WEREWOLF"
             if speaker == view.seat:
-                found[target] = reason
+                found[target] = f"DIVINED {name(target)} WEREWOLF"
             elif target == view.seat or target in minutes.eaten:
                 liars[speaker] = f"AND ({reason}) (NOT (ESTIMATE {name(target)} WEREWOLF))"
             else:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from lastalive.werewolf._certain import Certain
-from lastalive.werewolf._view import ROLES, Dawn, View
+from lastalive.werewolf._view import ROLES, Dawn, Talk, View
 from lastalive.werewolf.sleuth._clues import Clue, Clues
-from lastalive.werewolf.sleuth._likelihoods import Counts, Key
+from lastalive.werewolf.sleuth._likelihoods import Counts, Key, count
 from lastalive.werewolf.sleuth._posterior import posterior
 
 TRUST = {"claim": 1.0, "result": 1.0, "stated": 0.7, "vote": 0.7, "attack": 0.7, "manner": 0.7}
@@ -30,8 +30,7 @@ class Habits:
 
     def learn(self, clues: Iterable[Clue], roles: Mapping[int, str]) -> None:
         for clue in clues:
-            self._table.add(clue, roles)
-            self._seats[clue.seat].add(clue, roles)
+            count(clue, roles, self._table, self._seats[clue.seat])
         self._usual.clear()
 
     def log_likelihood(self, clue: Clue) -> np.ndarray:
@@ -64,12 +63,16 @@ class Belief:
         view = self._view
         for event in view.events[self._heard :]:
             self.clues.hear(event)
+            if isinstance(event, Talk):
+                continue
             for certain in self._certain.values():
                 certain.hear(event)
             if isinstance(event, Dawn) and event.day > 1 and not event.victim:
                 self._quiet_night(event.day)
             self._chances = {}
         self._heard = len(view.events)
+        if len(self.clues.found) > self._weighed:
+            self._chances = {}
 
     def chances(self, private: bool = True) -> np.ndarray:
         """An array of (seat - 1, ROLES). If not `private`, as an onlooker would have it."""

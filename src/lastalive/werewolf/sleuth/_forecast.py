@@ -22,9 +22,13 @@ class Forecast:
 
     def ballots(self, view: View, stated: Mapping[int, int]) -> np.ndarray:
         """[voter, target]: the chance of each vote, indexed by seat."""
-        return np.einsum("vk,kvt->vt", self._weights(bool(view.tie))[: view.players + 1], _ways(view, stated))
+        return np.einsum(
+            "vk,kvt->vt", self._weights(bool(view.tie))[: view.players + 1], _ways(view, stated)
+        )
 
-    def executed(self, view: View, stated: Mapping[int, int], voice: float, rng: np.random.Generator) -> np.ndarray:
+    def executed(
+        self, view: View, stated: Mapping[int, int], voice: float, rng: np.random.Generator
+    ) -> np.ndarray:
         """[my vote, victim]: the chance of each execution, if my vote counts `voice` times."""
         size = view.players + 1
         below = self.ballots(view, stated)[list(view.others)].cumsum(axis=1)
@@ -51,7 +55,9 @@ class Forecast:
 
     def _weights(self, revote: bool) -> np.ndarray:
         seen = self._seen[revote]
-        weights: np.ndarray = (seen + PATIENCE * PRIOR) / (seen.sum(axis=1, keepdims=True) + PATIENCE)
+        weights: np.ndarray = (seen + PATIENCE * PRIOR) / (
+            seen.sum(axis=1, keepdims=True) + PATIENCE
+        )
         return weights
 
 

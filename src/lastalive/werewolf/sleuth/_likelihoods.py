@@ -37,14 +37,6 @@ class Counts:
     def __init__(self) -> None:
         self.cells: defaultdict[Key, np.ndarray] = defaultdict(_NONE.copy)
 
-    def add(self, clue: Clue, roles: Mapping[int, str]) -> None:
-        row, chances = _ROW[roles[clue.seat]], self.cells[clue.situation, CHANCES]
-        self.cells[clue.situation, clue.act][row, int(roles.get(clue.target) == "WEREWOLF")] += 1
-        wolves = [roles[seat] == "WEREWOLF" for seat in clue.among if seat != clue.seat]
-        share = sum(wolves) / len(wolves) if wolves else 0
-        chances[row, 0] += 1 - share
-        chances[row, 1] += share
-
     def refine(self, prior: np.ndarray, key: Key, patience: float) -> np.ndarray:
         """A likelihood from these counts and a `prior` that is worth `patience` chances.
 
@@ -57,6 +49,20 @@ class Counts:
         scale = (acts.sum() + 1) / ((chances * prior).sum() + 1)
         refined: np.ndarray = (acts + patience * scale * prior) / (chances + patience)
         return refined
+
+
+def count(clue: Clue, roles: Mapping[int, str], *tallies: Counts) -> None:
+    """Add a clue to some counts, now that the roles are known."""
+    row, side, share = _ROW[roles[clue.seat]], 0, 0.0
+    if clue.target:
+        wolves = [roles[seat] == "WEREWOLF" for seat in clue.among if seat != clue.seat]
+        side, share = int(roles[clue.target] == "WEREWOLF"), sum(wolves) / len(wolves)
+    for tally in tallies:
+        tally.cells[clue.situation, clue.act][row, side] += 1
+        chances = tally.cells[clue.situation, CHANCES]
+        chances[row, 0] += 1 - share
+        if share:
+            chances[row, 1] += share
 
 
 class Likelihoods:
@@ -106,7 +112,7 @@ def fit(logs: Iterable[Log]) -> Likelihoods:
         fitted.games[players] += 1
         for clue in clues.found:
             if not clue.situation.startswith("manner"):
-                fitted._counts[players].add(clue, log.roles)
+                count(clue, log.roles, fitted._counts[players])
     if not any(fitted.games.values()):
         raise ValueError("there are no logs to fit")
     return fitted
@@ -133,7 +139,7 @@ def _from_json(text: str) -> Likelihoods:
         for situation, sides in table["situations"].items():
             for label, acts in sides.items():
                 for act, row in acts.items():
-                    if len(row) != len(ROLES) or not all(0 <= count < 1e15 for count in row):
+                    if len(row) != len(ROLES) or not all(0 <= n < 1e15 for n in row):
                         raise ValueError(f"{situation}: {act} needs six counts, none negative")
                     cells[situation, act][:, _SIDES[label]] = row
     return read

@@ -1,0 +1,46 @@
+"""The `lastalive` command. Commands import the studies when they run, so that --help is quick."""
+
+import os
+import signal
+import sys
+
+from lastalive.cli import _clocktower, _night_king, _reproduce, _werewolf
+from lastalive.cli._common import group
+
+__all__ = ["main"]
+
+app = group("Who is left standing, and why? Odds and agents for elimination games.")
+app.command()(_reproduce.reproduce)
+app.add_typer(_clocktower.app, name="clocktower")
+app.add_typer(_night_king.app, name="night-king")
+app.add_typer(_werewolf.app, name="werewolf")
+
+
+def main() -> None:
+    """Run the command line. Exit with 0, 1 (failure), 2 (bad usage) or 130 (interrupted)."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        status = app(arguments, prog_name="lastalive", standalone_mode=False)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if hasattr(error, "format_message"):  # Typer's usage errors share no public base class.
+            message = error.format_message()
+            print(message if message.startswith("Usage:") else f"error: {message}", file=sys.stderr)
+            return 2
+        if not isinstance(error, ValueError | OSError | RuntimeError | MemoryError):
+            raise
+        message = str(error) or type(error).__name__
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        print("error:", *message.splitlines(), file=sys.stderr)
+        return 1
+    return status or 0

@@ -1,0 +1,87 @@
+"""lastalive night-king ..."""
+
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Annotated, Any
+
+from lastalive.cli._common import (
+    CORES,
+    Csv,
+    Seed,
+    Workers,
+    chance_option,
+    count_option,
+    group,
+    print_table,
+)
+
+app = group("The Night King riddle: the living who lose a duel join the dead.")
+Living = Annotated[int, count_option("Soldiers in the army of the living.")]
+Dead = Annotated[int, count_option("Soldiers in the army of the dead.")]
+Wars = Annotated[int, count_option("Wars to fight for each army size.")]
+Duel = Annotated[Fraction, chance_option("The living soldier's chance in a duel")]
+HALF = Fraction(1, 2)
+
+
+def _print_row(csv: bool, **row: Any) -> None:
+    import pandas as pd
+
+    print_table(pd.DataFrame([row], dtype=object), csv)
+
+
+@app.command()
+def odds(living: Living, dead: Dead, duel: Duel = HALF, csv: Csv = False) -> None:
+    """The exact chance that the living win. Armies of up to 1e60."""
+    from lastalive import night_king
+
+    chance: Any = night_king.win_chance(living, dead, duel)
+    if 2 * living + dead <= 1_000:  # Beyond that the fraction is too long to print.
+        chance = night_king.exact_chance(living, dead, duel)
+    _print_row(csv, living=living, dead=dead, duel=duel, living_win_chance=chance)
+
+
+@app.command()
+def army(
+    dead: Dead,
+    chance: Annotated[Fraction, chance_option("The chance of winning to reach")] = HALF,
+    duel: Duel = HALF,
+    csv: Csv = False,
+) -> None:
+    """The smallest living army that wins with a given chance. Up to 1e9 dead."""
+    from lastalive import night_king
+
+    living = night_king.army_needed(dead, chance, duel)
+    _print_row(csv, dead=dead, chance=chance, duel=duel, living=living)
+
+
+@app.command()
+def simulate(
+    living: Living,
+    dead: Dead,
+    wars: Wars = 10_000,
+    duel: Duel = HALF,
+    seed: Seed = 0,
+    csv: Csv = False,
+) -> None:
+    """Fight many wars. Low to high is a 95% interval."""
+    from lastalive import night_king
+
+    _print_row(csv, **asdict(night_king.simulate(living, dead, wars, duel, seed=seed)), seed=seed)
+
+
+@app.command()
+def sweep(
+    dead: Dead = 100,
+    max_living: Annotated[int, count_option("The largest living army.")] = 15_000,
+    step: Annotated[int, count_option("The smallest living army, and the step up.")] = 100,
+    wars: Wars = 10_000,
+    duel: Duel = HALF,
+    seed: Seed = 0,
+    workers: Workers = CORES,
+    csv: Csv = False,
+) -> None:
+    """Fight many wars for each of many living armies. Low to high is a 95% interval."""
+    from lastalive import night_king
+
+    table = night_king.sweep(dead, max_living, step, wars, duel, seed=seed, workers=workers)
+    print_table(table.assign(seed=seed), csv)

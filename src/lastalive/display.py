@@ -1,0 +1,41 @@
+"""Tables of exact Fractions, made fit to save or to read."""
+
+from fractions import Fraction
+
+import pandas as pd
+
+__all__ = ["readable", "with_decimals"]
+
+
+def with_decimals(table: pd.DataFrame) -> pd.DataFrame:
+    """Turn each column of Fractions into floats, with the text in `<column>_fraction` beside it.
+
+    A fraction whose denominator has more than 100 digits is left blank.
+    """
+    columns = {}
+    for name, column in table.items():
+        columns[name] = column
+        if any(isinstance(value, Fraction) for value in column):
+            columns[name] = column.astype(float)
+            columns[f"{name}_fraction"] = [_fraction(value, digits=100) for value in column]
+    return pd.DataFrame(columns)
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """The table as text: numbers to four places, and Fractions of up to 20 digits beside them."""
+    return table.astype(object).map(_text)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, Fraction):
+        exact = _fraction(value, digits=20)
+        return f"{exact} = {_text(float(value))}" if exact else _text(float(value))
+    if isinstance(value, float):
+        return (
+            "-" if pd.isna(value) else f"{value:.4e}" if 0 < abs(value) < 1e-3 else f"{value:.4f}"
+        )
+    return str(value)
+
+
+def _fraction(value: object, digits: int) -> str:
+    return str(value) if isinstance(value, Fraction) and value.denominator < 10**digits else ""

@@ -1,0 +1,79 @@
+"""Draw a small game as a graph."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.patches import FancyArrowPatch
+
+from lastalive.chain import Chain, End
+from lastalive.plots._style import GREY, axes
+
+MAX_STATES = 40
+
+
+def draw_chain(
+    chain: Chain,
+    title: str = "",
+    *,
+    label: Callable[[Any], str] = str,
+    outcome: Callable[[Any], str] = str,
+    colours: dict[str, str] | None = None,
+) -> Axes:
+    """Draw a game of 1 to 40 states from left to right, with the chance on each arrow.
+
+    `label` names a state and `outcome` an outcome; outcomes of one name are merged. Each state's
+    immediate endings are listed under it, in the `colours` given for their names.
+    """
+    if not isinstance(chain, Chain) or not 1 <= len(chain.states) <= MAX_STATES:
+        raise ValueError(f"a drawing needs a Chain of 1 to {MAX_STATES} states")
+    moves = chain.transitions().to_numpy().tolist()
+    depth, columns = {chain.states[0]: 0}, defaultdict(list)
+    endings: defaultdict[Any, defaultdict[str, Any]] = defaultdict(lambda: defaultdict(int))
+    for state, successor, chance in moves:
+        if isinstance(successor, End):
+            endings[state][outcome(successor.outcome)] += chance
+        else:
+            depth.setdefault(successor, depth[state] + 1)
+    for state, x in depth.items():
+        columns[x].append(state)
+    place = {s: (x, (len(c) - 1) / 2 - k) for x, c in columns.items() for k, s in enumerate(c)}
+    tallest = max(map(len, columns.values()))
+
+    ax = axes(title, height=0.7 + 1.35 * tallest)
+    ax.set(xlim=(-0.4, len(columns) - 0.6), ylim=(-tallest / 2 - 0.1, tallest / 2 - 0.15))
+    ax.set_axis_off()
+    centred: dict[str, Any] = {
+        "ha": "center",
+        "va": "center",
+        "size": 10 if len(columns) < 6 else 8,
+    }
+    box = {"boxstyle": "round,pad=0.4", "facecolor": "#F2F2F2", "edgecolor": GREY}
+    nodes = {s: ax.text(*xy, label(s), bbox=box, **centred) for s, xy in place.items()}
+    for state, successor, chance in moves:
+        if state == successor:
+            endings[state]["again"] += chance
+        elif not isinstance(successor, End):
+            (x, y), (u, v) = place[state], place[successor]
+            bend = 0 if u > x else 0.3
+            arrow = FancyArrowPatch(
+                (x, y), (u, v), arrowstyle="-|>", mutation_scale=12, color=GREY,
+                patchA=nodes[state].get_bbox_patch(), patchB=nodes[successor].get_bbox_patch(),
+                connectionstyle=f"arc3,rad={bend}", zorder=4,
+            )  # fmt: skip
+            ax.add_patch(arrow)
+            middle = (x + u + bend * (v - y)) / 2, (y + v - bend * (u - x)) / 2
+            paper = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+            ax.text(*middle, _number(chance), bbox=paper, zorder=5, **centred)
+    for state, ends in endings.items():
+        for line, (name, chance) in enumerate(ends.items()):
+            ax.annotate(
+                f"{name} {_number(chance)}", (0.5, 0), (0, -16 - 13 * line), nodes[state],
+                "offset points", color=(colours or {}).get(name, "black"), **centred,
+            )  # fmt: skip
+    return ax
+
+
+def _number(chance: Any) -> str:
+    return f"{chance:.3g}" if isinstance(chance, float) else str(chance)

@@ -1,0 +1,122 @@
+import math
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lastalive.chain import NEVER, Chain, End
+
+
+def ruin(win=1, lose=1, goal=5):
+    def rules(coins):
+        if coins in (0, goal):
+            return End("rich" if coins else "broke")
+        return {coins + 1: win, coins - 1: lose}
+
+    return rules
+
+
+def test_gamblers_ruin_in_fractions_floats_and_symbols():
+    assert Chain(ruin(), 2).odds() == {"broke": F(3, 5), "rich": F(2, 5)}
+    assert Chain(ruin(), 2).mean_length() == 2 * 3
+    assert Chain(ruin(), 2).chances("rich") == {k: F(k, 5) for k in range(1, 5)}
+    rich = Chain(ruin(0.6, 0.4), 2).odds()["rich"]
+    assert type(rich) is float and rich == pytest.approx((1 - (2 / 3) ** 2) / (1 - (2 / 3) ** 5))
+    r = sympy.Symbol("r", positive=True)
+    game = Chain(ruin(1, r), 2)
+    assert sympy.cancel(game.odds()["rich"] - (1 - r**2) / (1 - r**5)) == 0
+    assert game.mean_length().subs(r, 1) == 6
+    assert game.lengths(2).chance.sum().subs(r, 1) == sympy.Rational(1, 4)
+    with pytest.raises(ValueError, match="symbolic"):
+        game.simulate(10)
+
+
+def test_a_deep_game_needs_no_recursion():
+    game = Chain(lambda n: {n - 1: 1} if n else End("done"), 20_000)
+    assert game.odds() == {"done": 1} and game.mean_length() == 20_000
+
+
+def test_a_game_that_may_never_end():
+    game = Chain({"a": {"b": 1, End("out"): 3}, "b": {"c": 1}, "c": {"b": 1}}.get, "a")
+    assert game.odds() == {"out": F(3, 4), NEVER: F(1, 4)}
+    assert game.mean_length() == math.inf
+    counts = game.simulate(10_000, seed=1).set_index("outcome").games
+    assert counts.sum() == 10_000 and abs(counts[NEVER] - 2_500) < 200
+
+
+def test_a_game_that_is_over_at_the_start():
+    game = Chain(ruin(), 0)
+    assert (game.odds(), game.mean_length(), game.states) == ({"broke": 1}, 0, [])
+    assert game.simulate(3).values.tolist() == [["broke", 0, 3]]
+
+
+def test_pairs_may_repeat_and_zero_weights_are_not_explored():
+    def rules(state):
+        assert state == "start"
+        yield from [(End("a"), 1), (End("b"), F(1, 2)), (End("a"), np.int8(100)), ("never", 0)]
+
+    assert Chain(rules, "start").transitions().values.tolist() == [
+        ["start", End("a"), F(202, 203)],
+        ["start", End("b"), F(1, 203)],
+    ]
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [{1: -1}, {1: F(-1, 2)}, {1: math.nan}, {1: math.inf}, {1: "2"}, {1: sympy.Integer(-1)},
+     {}, {1: 0}, None, "won", [1, 2], [([1], 1)]],
+)  # fmt: skip
+def test_bad_rules_show_the_state(moves):
+    with pytest.raises(ValueError, match=r"\('here', 7\)"):
+        Chain(lambda state: moves, ("here", 7))
+
+
+def test_the_state_limit_is_exact():
+    assert len(Chain(ruin(goal=11), 1, max_states=10).states) == 10
+    with pytest.raises(ValueError, match="more than 10 states; one too many is 11"):
+        Chain(ruin(goal=12), 1, max_states=10)
+
+
+def test_a_misspelt_outcome_is_an_error():
+    with pytest.raises(ValueError, match="'Rich' is not an outcome"):
+        Chain(ruin(), 2).chances("Rich")
+
+
+def test_rows_are_the_counted_games_shuffled():
+    game = Chain(ruin(), 2)
+    counts, rows = game.simulate(20_000, seed=5), game.simulate(20_000, seed=5, rows=True)
+    assert rows.value_counts().loc[lambda n: n > 0].to_dict() == dict(
+        counts.set_index(["outcome", "moves"]).games
+    )
+    assert abs(rows.moves[:10_000].mean() - 6) < 0.25
+    assert not counts.equals(game.simulate(20_000, seed=6))
+
+
+graphs = st.lists(
+    st.dictionaries(st.integers(0, 7), st.integers(1, 5), min_size=1, max_size=3),
+    min_size=6,
+    max_size=6,
+)
+
+
+@given(graphs)
+def test_any_graph_agrees_with_powers_of_its_matrix(rows):
+    game = Chain(lambda i: rows[i] if i < 6 else End(i), 0)
+    step = np.zeros((8, 8))
+    for i, row in enumerate(rows):
+        step[i, list(row)] = np.array(list(row.values())) / sum(row.values())
+    step[6, 6] = step[7, 7] = 1
+    limit, odds = np.linalg.matrix_power(step, 2**22), game.odds()
+    assert sum(odds.values()) == 1
+    assert [odds.get(6, 0), odds.get(7, 0)] == pytest.approx(limit[0, 6:], abs=1e-7)
+    for state, chance in game.chances(lambda outcome: outcome == 7).items():
+        assert chance == pytest.approx(limit[state, 7], abs=1e-7)
+    early = game.lengths(3).query("outcome == 7").chance.sum()
+    assert early == pytest.approx(np.linalg.matrix_power(step, 3)[0, 7])
+    if NEVER not in odds:
+        inner = step[np.ix_(game.states, game.states)]
+        mean = np.linalg.solve(np.eye(len(inner)) - inner, np.ones(len(inner)))[0]
+        assert game.mean_length() == pytest.approx(mean)

@@ -1,0 +1,139 @@
+import gzip
+import json
+import re
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from lastalive.werewolf import Agent, Execution, connect, make_agent, parse, read_log
+from lastalive.werewolf._packets import Session
+from tests.werewolf.helpers import WIRES, snapshot
+
+ASKING = {"NAME", "ROLE", "TALK", "WHISPER", "VOTE", "DIVINE", "GUARD", "ATTACK"}
+
+
+def packets(path):
+    entries = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+    return [entry["line"].encode() + b"\n" for entry in entries if entry["from"] == "server"]
+
+
+def serve(lines, agent, chunk=10**9, **options):
+    """Send the lines over loopback in pieces of this size. Give the games finished and replies."""
+
+    def server():
+        link, _ = listener.accept()
+        with link, link.makefile("r") as replies:
+            data = b"".join(lines)
+            for at in range(0, len(data), chunk):
+                link.sendall(data[at : at + chunk])
+            link.shutdown(socket.SHUT_WR)
+            return replies.read().splitlines()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        listener.settimeout(10)
+        replies = thread.submit(server)
+        return connect(*listener.getsockname(), agent, seed=0, **options), replies.result()
+
+
+def assert_legal(lines, replies):
+    replies = iter(replies)
+    for packet in map(json.loads, lines):
+        if packet["gameInfo"]:
+            info = packet["gameInfo"]
+        if packet["request"] in ("TALK", "WHISPER"):
+            assert parse(next(replies), 1)
+        elif packet["request"] in ("NAME", "ROLE"):
+            assert next(replies)
+        elif packet["request"] in ASKING:
+            target = re.fullmatch(r'\{"agentIdx":(\d+)\}', next(replies))[1]
+            assert info["statusMap"][target] == "ALIVE" and int(target) != info["agent"]
+            assert packet["request"] != "ATTACK" or target not in info["roleMap"]
+    assert next(replies, None) is None
+
+
+@pytest.mark.parametrize("agent", ["random", "killer-queen", "talker", "sleuth"])
+@pytest.mark.parametrize(("players", "chunk"), [("5", 7), ("15", 10**9)])
+def test_recorded_games_on_one_connection(agent, players, chunk, caplog):
+    lines = [line for path in WIRES if path.name.startswith(players) for line in packets(path)]
+    games, replies = serve(lines, agent, chunk, name="me", role="seer")
+    assert (games, replies[:2], caplog.text) == (4, ["me", "SEER"], "")
+    assert_legal(lines, replies)
+
+
+@pytest.mark.parametrize("path", WIRES, ids=lambda path: path.name)
+def test_the_wire_and_the_log_build_the_same_view(path):
+    log, session = (
+        read_log(str(path).replace("jsonl", "log")),
+        Session(Agent(), "me", None, Random(0)),
+    )
+    ties = 0
+    for line in packets(path):
+        view, request = session.view, json.loads(line)["request"]
+        session.reply(line)
+        if request in ("DAILY_INITIALIZE", "FINISH"):
+            assert snapshot(view) == snapshot(log.view(view.seat, view.day))
+        if request in ("GUARD", "ATTACK"):
+            assert isinstance(view.events[-1], Execution)
+        ties += bool(view and view.tie)
+    assert ties
+    spoken = [
+        whisper for whisper in log.view(view.seat, log.days).whispers if whisper.text != "Over"
+    ]
+    assert [whisper for whisper in view.whispers if whisper.text != "Over"] == spoken
+
+
+@pytest.mark.parametrize("move", [lambda *_: 1 / 0, lambda *_: "BECAUSE (Skip)\n", lambda *_: 99])
+def test_a_broken_agent_still_moves_legally(move, caplog):
+    class Broken(Agent):
+        start = talk = whisper = vote = attack = finish = move
+
+    lines = packets(next(path for path in WIRES if "15-werewolf" in path.name))
+    games, replies = serve(lines, Broken)
+    assert games == 1 and "the agent" in caplog.text
+    assert_legal(lines, replies)
+
+
+def test_connection_failures():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(ConnectionError, match=r"cannot connect to 127\.0\.0\.1"):
+            connect(*closed.getsockname())
+    lines = packets(WIRES[0])
+    for sent, message in [
+        ([*lines[:9], lines[9][:20]], "dropped during game 1"),
+        (lines[:1], "dropped before the first game"),
+        ([b"HTTP/1.1 400 Bad Request\r\n"], "not an AIWolf packet"),
+        ([b"[" * 100_000 + b"\n"], "not an AIWolf packet"),
+    ]:
+        with pytest.raises(ConnectionError, match=message):
+            serve(sent, "random")
+
+
+def damaged(value, rng):
+    """A copy of a JSON value with one part replaced or dropped."""
+    if not isinstance(value, dict | list) or not value or rng.random() < 0.15:
+        return rng.choice([None, -1, 0, 99, 10**30, 1.5, True, "", "x", [], {}, [[]], {"1": 1}])
+    value = value.copy()
+    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    value[key] = damaged(value[key], rng)
+    if rng.random() < 0.1:
+        del value[key]
+    return value
+
+
+@pytest.mark.parametrize("agent", ["killer-queen", "sleuth"])
+def test_fuzzed_packets_get_exactly_the_replies_that_are_due(agent):
+    rng = Random(0)
+    session = Session(make_agent(agent), "me", None, Random(0))
+    for path in WIRES * 3:
+        for packet in map(json.loads, packets(path)):
+            request = packet["request"]
+            if rng.random() < 0.3:
+                key = rng.choice([key for key, value in packet.items() if value is not None])
+                packet = packet | {key: damaged(packet[key], rng), "request": request}
+            reply = session.reply(json.dumps(packet).encode())
+            assert (reply is not None) == (request in ASKING)
+            if request in ASKING - {"NAME", "ROLE"}:
+                assert parse(reply, 1) or re.fullmatch(r'\{"agentIdx":\d+\}', reply)
