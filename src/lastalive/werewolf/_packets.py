@@ -9,13 +9,12 @@ from typing import Any
 from lastalive._checks import show, whole
 from lastalive.werewolf._game import as_seat
 from lastalive.werewolf._talk import parse
-from lastalive.werewolf._view import NO_VOTES, Public, Talk, View
+from lastalive.werewolf._view import MAX_PLAYERS, NO_VOTES, Public, Talk, View
 from lastalive.werewolf.agents._base import Agent
 
 logger = logging.getLogger("lastalive")
 SPEECH = ("TALK", "WHISPER")
 CHOICES = ("VOTE", "DIVINE", "GUARD", "ATTACK")
-MAX_PLAYERS = 18  # The largest table that the server deals.
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 

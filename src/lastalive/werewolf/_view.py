@@ -16,6 +16,7 @@ CASTS: dict[int, Mapping[str, int]] = {
     5: MappingProxyType({"VILLAGER": 2, "SEER": 1, "POSSESSED": 1, "WEREWOLF": 1}),
     15: MappingProxyType(dict(zip(ROLES, (8, 1, 1, 1, 1, 3)))),
 }
+MAX_PLAYERS = 18  # The largest table that the official server deals.
 NO_VOTES: Mapping[int, int] = MappingProxyType({})
 
 

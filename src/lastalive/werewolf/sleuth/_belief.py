@@ -7,10 +7,12 @@ import numpy as np
 
 from lastalive.werewolf._certain import Certain
 from lastalive.werewolf._view import ROLES, Dawn, Talk, View
+from lastalive.werewolf.agents._minutes import Minutes
 from lastalive.werewolf.sleuth._clues import Clue, Clues
 from lastalive.werewolf.sleuth._likelihoods import Counts, Key, count
 from lastalive.werewolf.sleuth._posterior import posterior
 
+BODYGUARD, POSSESSED, WEREWOLF = map(ROLES.index, ("BODYGUARD", "POSSESSED", "WEREWOLF"))
 TRUST = {"claim": 1.0, "result": 1.0, "stated": 0.7, "vote": 0.7, "attack": 0.7, "manner": 0.7}
 """The power to which each kind of likelihood is raised. Below 1, since clues overlap."""
 
@@ -52,17 +54,32 @@ class Belief:
 
     def __init__(self, view: View, habits: Habits, trust: Mapping[str, float]) -> None:
         self._view, self._habits, self._trust = view, habits, trust
-        self.clues = Clues(view.players)
+        self._clues = Clues(view.players)
         self._certain = {True: Certain(view), False: Certain(view, private=False)}
         self._own = np.zeros((view.players, len(ROLES)))
         self._linked = np.zeros((view.players, view.players, len(ROLES)))
         self._heard = self._weighed = 0
+        self._clue_count = (0, 0)
         self._chances: dict[bool, np.ndarray] = {}
 
-    def listen(self) -> None:
+    @property
+    def minutes(self) -> Minutes:
+        self._listen()
+        return self._clues.minutes
+
+    def learn(self, roles: Mapping[int, str]) -> list[Clue]:
+        """Add the other players' clues to the table's habits, and return them."""
+        self._listen()
+        clues = [clue for clue in self._clues.found if clue.seat != self._view.seat]
+        self._habits.learn(clues, roles)
+        return clues
+
+    def _listen(self) -> None:
         view = self._view
+        if self._heard == len(view.events):
+            return
         for event in view.events[self._heard :]:
-            self.clues.hear(event)
+            self._clues.hear(event)
             if isinstance(event, Talk):
                 continue
             for certain in self._certain.values():
@@ -71,24 +88,24 @@ class Belief:
                 self._quiet_night(event.day)
             self._chances = {}
         self._heard = len(view.events)
-        if len(self.clues.found) > self._weighed:
+        if self._clue_count != (now := (len(self._clues.found), len(self._clues.pending()))):
+            self._clue_count = now
             self._chances = {}
 
     def chances(self, private: bool = True) -> np.ndarray:
-        """An array of (seat - 1, ROLES). If not `private`, as an onlooker would have it."""
-        self.listen()
+        """An array of (seat, ROLES), with row 0 unused. If not `private`, as an onlooker would have it."""
+        self._listen()
         if private not in self._chances:
-            own, linked = self.evidence(private)
-            self._chances[private] = posterior(
-                self._view.cast, own, linked, self._certain[private].packs
-            )
+            own, linked = self._evidence(private)
+            chances = posterior(self._view.cast, own, linked, self._certain[private].packs)
+            self._chances[private] = np.vstack([np.zeros(len(ROLES)), chances])
         return self._chances[private]
 
-    def evidence(self, private: bool) -> tuple[np.ndarray, np.ndarray]:
+    def _evidence(self, private: bool) -> tuple[np.ndarray, np.ndarray]:
         """The log-likelihoods `own` and `linked` that `posterior` takes."""
-        self._weigh(self.clues.found[self._weighed :], self._own)
-        self._weighed = len(self.clues.found)
-        self._weigh(self.clues.pending(), own := self._own.copy())
+        self._weigh(self._clues.found[self._weighed :], self._own)
+        self._weighed = len(self._clues.found)
+        self._weigh(self._clues.pending(), own := self._own.copy())
         if not private:
             return own, self._linked
         me, linked = self._view.seat - 1, self._linked.copy()
@@ -106,8 +123,8 @@ class Belief:
 
     def _quiet_night(self, day: int) -> None:
         """Nobody died, so the bodyguard was alive, and the player it guarded is human."""
-        view, alive = self._view, self.clues.minutes.alive
+        view, alive = self._view, self._clues.minutes.alive
         dead = [seat - 1 for seat in range(1, view.players + 1) if seat not in alive]
-        self._own[dead, ROLES.index("BODYGUARD")] += _NO_GUARD
+        self._own[dead, BODYGUARD] += _NO_GUARD
         if view.role == "BODYGUARD" and day in view.night_targets:
             self._certain[True].learn(view.night_targets[day], is_wolf=False)

@@ -6,12 +6,11 @@ from lastalive.werewolf._table import top_scorers
 from lastalive.werewolf._view import Dawn, Execution, Talk
 from lastalive.werewolf.agents._minutes import Minutes
 
-KINDS = ("claim", "result", "stated", "vote", "attack", "manner")
 MANNER_TURNS = 6
 
 
 class Clue(NamedTuple):
-    """`situation` starts with one of `KINDS`. An act aimed at a `target` chose it from `among`."""
+    """`situation` starts with the kind of evidence. An act aimed at a `target` chose it from `among`."""
 
     seat: int
     situation: str

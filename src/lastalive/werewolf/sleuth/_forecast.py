@@ -1,11 +1,10 @@
 """Who will be executed? Each voter is a learnt mixture of four ways of voting."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
 
-from lastalive.werewolf._view import View
+from lastalive.werewolf._view import MAX_PLAYERS, Execution, View
 
 # Keeps its word; joins the leader; copies a random other player; votes at random.
 PRIOR = np.array([0.5, 0.25, 0.15, 0.1])
@@ -17,44 +16,44 @@ class Forecast:
     """One for a whole set. Revotes are learnt apart, with the tied round as everyone's word."""
 
     def __init__(self) -> None:
-        self._seen: defaultdict[bool, np.ndarray] = defaultdict(lambda: np.zeros((19, len(PRIOR))))
-        self._open: tuple[bool, np.ndarray] | None = None
-
-    def ballots(self, view: View, stated: Mapping[int, int]) -> np.ndarray:
-        """[voter, target]: the chance of each vote, indexed by seat."""
-        return np.einsum(
-            "vk,kvt->vt", self._weights(bool(view.tie))[: view.players + 1], _ways(view, stated)
-        )
+        self._seen = np.zeros((2, MAX_PLAYERS + 1, len(PRIOR)))
+        self._open: tuple[int, bool, np.ndarray] | None = None  # Events so far, revote, ways.
 
     def executed(
-        self, view: View, stated: Mapping[int, int], voice: float, rng: np.random.Generator
+        self, view: View, stated: Mapping[int, int], voice: int, rng: np.random.Generator
     ) -> np.ndarray:
-        """[my vote, victim]: the chance of each execution, if my vote counts `voice` times."""
-        size = view.players + 1
-        below = self.ballots(view, stated)[list(view.others)].cumsum(axis=1)
-        picks = (rng.random((SAMPLES, len(below), 1)) > below[:, :-1]).sum(axis=2)
-        votes = (picks[:, :, None] == np.arange(size)).sum(axis=1)
-        votes = votes + voice * np.eye(size)[:, None]
-        top = votes == votes.max(axis=2, keepdims=True)
-        chances: np.ndarray = (top / top.sum(axis=2, keepdims=True)).mean(axis=1)
+        """[my vote, victim]: the chance of each execution, if my vote counts `voice` times.
+
+        It is estimated from sampled rounds of the others' votes, with ties settled by lot.
+        """
+        size, voters = view.players + 1, list(view.others)
+        weights, ways = self._weights(bool(view.tie))[voters], _ways(view, stated)[:, voters]
+        below = np.einsum("vk,kvt->vt", weights, ways).cumsum(axis=1)
+        picks = (rng.random((SAMPLES, len(voters))) > below.T[:-1, None]).sum(axis=0)
+        rounds = (picks * SAMPLES + np.arange(SAMPLES)[:, None]).ravel()
+        votes = np.bincount(rounds, minlength=size * SAMPLES).reshape(size, 1, SAMPLES)
+        votes = votes + voice * np.eye(size, dtype=int)[:, :, None]  # (victim, my vote, sample)
+        top = votes == votes.max(axis=0)
+        chances: np.ndarray = (top / top.sum(axis=0)).mean(axis=2).T
         return chances
 
     def expect(self, view: View, stated: Mapping[int, int]) -> None:
         """Note what each way of voting predicts for the round under way."""
-        self._open = bool(view.tie), _ways(view, stated)
+        self._open = len(view.events), bool(view.tie), _ways(view, stated)
 
-    def learn(self, votes: Mapping[int, int]) -> None:
-        """Credit each way of voting with its share of the votes that were expected."""
+    def learn(self, view: View) -> None:
+        """Credit each way of voting with its share in the round that was last expected."""
         if self._open:
-            revote, ways = self._open
+            (heard, revote, ways), self._open = self._open, None
+            executions = (event for event in view.events[heard:] if isinstance(event, Execution))
+            votes = next((execution.votes for execution in executions), view.tie)
             weights = self._weights(revote)
             for voter, target in votes.items():
                 if (credit := weights[voter] * ways[:, voter, target]).any():
-                    self._seen[revote][voter] += credit / credit.sum()
-        self._open = None
+                    self._seen[int(revote), voter] += credit / credit.sum()
 
     def _weights(self, revote: bool) -> np.ndarray:
-        seen = self._seen[revote]
+        seen = self._seen[int(revote)]
         weights: np.ndarray = (seen + PATIENCE * PRIOR) / (
             seen.sum(axis=1, keepdims=True) + PATIENCE
         )
@@ -63,7 +62,7 @@ class Forecast:
 
 def _ways(view: View, stated: Mapping[int, int]) -> np.ndarray:
     """[way, voter, target]: each way's chance of each vote. One that does not apply is the next."""
-    size = view.players + 1
+    size, stated = view.players + 1, view.tie or stated
     anyone, word = np.zeros((size, size)), np.zeros((size, size))
     anyone[:, list(view.alive)] = 1
     np.fill_diagonal(anyone, 0)

@@ -91,9 +91,8 @@ class Likelihoods:
         return re.sub(r"\[[^]]*\]", lambda row: json.dumps(json.loads(row[0])), text) + "\n"
 
 
-def starting_counts(likelihoods: Likelihoods | None, players: int) -> Counts:
-    """The counts for the nearer table size: the caller's if they cover it, else the package's."""
-    size = 5 if players < 10 else 15
+def starting_counts(likelihoods: Likelihoods | None, size: int) -> Counts:
+    """The counts for a table size: the caller's if they cover it, else the package's."""
     return (likelihoods if likelihoods and likelihoods.games[size] else _shipped())._counts[size]
 
 

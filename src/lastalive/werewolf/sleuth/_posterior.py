@@ -34,7 +34,9 @@ def posterior(
     member = member[np.unpackbits(bits, count=len(member), bitorder="little").view(bool)]
     is_wolf = member.T > 0
 
-    log = own[:, :, None] + np.einsum("jir,pj->irp", linked, member)  # (seat, role, pack)
+    log = own[:, :, None] + (linked.reshape(seats, -1).T @ member.T).reshape(
+        seats, len(ROLES), -1
+    )  # (seat, role, pack)
     as_wolf, log = log[:, 5], log[:, roles]
     best = np.where(is_wolf, as_wolf, log.max(axis=1))
     # A werewolf takes no single role, so in the sum it acts as a villager of weight one.

@@ -1,0 +1,43 @@
+"""How Sleuth talks at this table, learnt over a set from what talking has brought it."""
+
+from collections.abc import Mapping
+
+from lastalive.werewolf._view import Execution, View
+
+LEADS, FLATTERS, HIDES = "leads", "flatters", "hides"
+
+
+class Manner:
+    """Where others announce their votes Sleuth leads: it names a target and asks for votes.
+
+    Where they do not, an accusation only makes an enemy. There it vouches for the others, unless
+    that has drawn more votes against it than chance would; then it keeps quiet.
+    """
+
+    def __init__(self) -> None:
+        self._voters = self._announcers = 0
+        self._excess_votes = 0.0
+        self._wolf_games = self._hidden = self._hidden_wins = 0
+        self.style, self.tell = LEADS, False
+
+    def start(self, view: View) -> None:
+        quiet_table = 5 * self._announcers < self._voters
+        self.style = LEADS if not quiet_table else HIDES if self._excess_votes > 3 else FLATTERS
+        # A table that learns habits may find our werewolf every time. Then those games are lost
+        # anyway, and we spend them on a tell: two opening Skips. Its absence clears us in every other
+        # role, and in the one werewolf game in five in which we drop it.
+        found_out = self._hidden >= 2 and self._hidden_wins < 0.15 * self._hidden
+        self.tell = view.role == "WEREWOLF" and found_out and self._wolf_games % 5 > 0
+
+    def finish(self, view: View, roles: Mapping[int, str], announced: int) -> None:
+        """`announced` is how many of the others stated a vote on day 1."""
+        self._voters += view.players - 1
+        self._announcers += announced
+        first = next((event for event in view.events if isinstance(event, Execution)), None)
+        if first and self.style == FLATTERS:
+            self._excess_votes += list(first.votes.values()).count(view.seat) - 1
+        if view.role == "WEREWOLF":
+            self._wolf_games += 1
+            if not self.tell:
+                self._hidden += 1
+                self._hidden_wins += any(roles[seat] == "WEREWOLF" for seat in view.alive)
