@@ -1,5 +1,6 @@
 """Checks on the values that users pass in. Every failure is a ValueError that names the value."""
 
+import math
 import numbers
 import reprlib
 from fractions import Fraction
@@ -33,7 +34,7 @@ def ratio(name: str, value: object, high: int = 1, digits: int = 400) -> Fractio
     if isinstance(value, numbers.Rational):
         exact = Fraction(int(value.numerator), int(value.denominator))
     else:
-        exact = Fraction(str(value)) if abs(value) < float("inf") else Fraction(-1)
+        exact = Fraction(str(value)) if math.isfinite(value) else Fraction(-1)
     if not 0 <= exact <= high:
         shown = float(exact) if isinstance(value, Fraction) and abs(exact) < 1e300 else value
         raise ValueError(f"{name} must be from 0 to {high:,}, not {show(shown)}")

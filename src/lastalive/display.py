@@ -22,18 +22,16 @@ def with_decimals(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """The table as text: numbers to four places, and Fractions of up to 20 digits beside them."""
+    """The table as text: numbers to four places, and Fractions of up to 12 digits beside them."""
     return table.astype(object).map(_text)
 
 
 def _text(value: object) -> str:
-    if isinstance(value, Fraction):
-        exact = _fraction(value, digits=20)
+    if isinstance(value, Fraction) and value.denominator > 1:
+        exact = _fraction(value, digits=12)
         return f"{exact} = {_text(float(value))}" if exact else _text(float(value))
     if isinstance(value, float):
-        return (
-            "-" if pd.isna(value) else f"{value:.4e}" if 0 < abs(value) < 1e-3 else f"{value:.4f}"
-        )
+        return "-" if pd.isna(value) else format(value, ".5g" if 0 < abs(value) < 1e-3 else ".4f")
     return str(value)
 
 

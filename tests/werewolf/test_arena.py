@@ -122,5 +122,10 @@ def test_our_agents_are_grammatical_and_legal_in_every_role(name, players, games
             decisions = ("talk", "whisper", "vote", "divine", "guard", "attack")
             return checked if method in decisions else found
 
-    arena(Checked, [Checked, *["talker"] * (players // 3), "killer-queen"], players=players, games=games)
+    arena(
+        Checked,
+        [Checked, *["talker"] * (players // 3), "killer-queen"],
+        players=players,
+        games=games,
+    )
     assert len(moves) == (4 if players == 5 else 6)

@@ -12,7 +12,7 @@ from typing import Any, Literal
 class End:
     """The game is over. `outcome` is any hashable name for how, such as "town" or ("evil", 2)."""
 
-    outcome: Hashable
+    outcome: Any
 
 
 NEVER = "never ends"

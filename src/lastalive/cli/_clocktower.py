@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lastalive._checks import whole
 from lastalive.cli._common import (
     Csv,
     Seed,
@@ -53,9 +52,7 @@ def _setups(
         raise ValueError("give --pass-at or --never-pass, not both")
     options: dict[str, Any] = {"characters": character or (), "suspicion": suspicion}
     options |= {"pass_at": () if never_pass else pass_at or (4,), "night_first": night_first}
-    setups = [Setup(size, minions, **options) for size in sizes(players)]
-    whole("the number of table sizes", len(setups), 1, 1_000)
-    return setups
+    return [Setup(size, minions, **options) for size in sizes(players)]
 
 
 def _print_rows(rows: list[tuple[Any, ...]], columns: str, csv: bool) -> None:

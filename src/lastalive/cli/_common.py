@@ -46,6 +46,8 @@ def sizes(text: str) -> range:
     first, last = map(count, ends.groups() if ends else (text, text))
     if first > last:
         raise typer.BadParameter(f"{text!r} runs backwards; write it like 7-15")
+    if last - first >= 1_000:
+        raise typer.BadParameter(f"{text!r} is more than 1,000 table sizes")
     return range(first, last + 1)
 
 

@@ -69,6 +69,8 @@ def _rerun(path: Path, root: Path) -> str | None:
     # With no folders to search, the only kernel is this environment's own Python.
     kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     with TemporaryDirectory() as staging:
+        if os.name == "posix":  # Private socket files, not open ports.
+            kernel.transport, kernel.ip = "ipc", f"{staging}/kernel"
         try:
             notebook = nbformat.read(path, as_version=4)
             kernel.start_kernel(cwd=path.parent, env=os.environ | {"LASTALIVE_OUTPUT": staging})

@@ -1,5 +1,6 @@
 """lastalive werewolf ..."""
 
+import gc
 import logging
 import os
 import sys
@@ -95,6 +96,7 @@ def connect(
     """Play on an official AIWolf server until it hangs up."""
     from lastalive import werewolf
 
+    gc.freeze()  # Or a full collection would walk all the libraries while a reply is due.
     logging.basicConfig(format="warning: %(message)s")
     games = werewolf.connect(
         host, port, _agent(agent, likelihoods), name=name, role=role, seed=seed

@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -20,7 +21,7 @@ LIMITS = (
 
 def cheat_sheet() -> pd.DataFrame:
     """Draw the A4 page for 5 to 15 players, and return its first table, with chances from 0 to 1."""
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for setup in map(clocktower.Setup, range(5, 16)):
         best = clocktower.best_plan(setup)
         plans = replace(setup, pass_at=()), setup, best

@@ -11,6 +11,7 @@ from itertools import combinations
 
 import pandas as pd
 
+from lastalive._checks import show
 from lastalive.werewolf._view import ROLES, Dawn, Execution, Talk, View, without
 
 
@@ -92,6 +93,8 @@ def role_probabilities(view: View) -> pd.DataFrame:
     the game had not ended on any morning so far. Every deal that fits counts equally. The view
     must be of a game that is still going on.
     """
+    if not isinstance(view, View):
+        raise ValueError(f"expected a View, as from Log.view, not {show(view)}")
     certain = Certain(view)
     for event in view.events:
         certain.hear(event)

@@ -143,7 +143,7 @@ class _Replay:
 
     def _votes(self) -> dict[int, int]:
         """The last round of the day's votes."""
-        alive, votes = self.table.public.alive, {}
+        alive, votes = self.table.public.alive, dict[int, int]()
         while True:
             for _ in alive:
                 seat, target = self._need("vote", 2)

@@ -13,11 +13,11 @@ from lastalive.werewolf.sleuth._likelihoods import Counts, Key, count
 from lastalive.werewolf.sleuth._posterior import posterior
 
 BODYGUARD, POSSESSED, WEREWOLF = map(ROLES.index, ("BODYGUARD", "POSSESSED", "WEREWOLF"))
-TRUST = {"claim": 1.0, "result": 1.0, "stated": 0.7, "vote": 0.7, "attack": 0.7, "manner": 0.7}
+TRUST = {"claim": 1.0, "result": 0.7, "stated": 0.2, "vote": 0.8, "attack": 1.0, "manner": 0.7}
 """The power to which each kind of likelihood is raised. Below 1, since clues overlap."""
 
 # How many chances it takes for each level to count as much as the one before it.
-PATIENCE = {"fitted": 4.0, "table": 4.0, "seat": 10.0}
+PATIENCE = {"fitted": 4.0, "table": 10.0, "seat": 30.0}
 _FLAT = np.full((len(ROLES), 2), 0.25)
 _NO_GUARD = -30.0  # Not -inf: under other settings, a quiet night needs no bodyguard.
 
@@ -41,7 +41,9 @@ class Habits:
         if key not in self._usual:
             fitted = self._fitted.refine(_FLAT, key, PATIENCE["fitted"])
             self._usual[key] = self._table.refine(fitted, key, PATIENCE["table"])
-        log = np.log(self._seats[clue.seat].refine(self._usual[key], key, PATIENCE["seat"]))
+        log: np.ndarray = np.log(
+            self._seats[clue.seat].refine(self._usual[key], key, PATIENCE["seat"])
+        )
         if clue.situation.startswith(("stated", "vote")):
             # A villager knows only what we have already weighed. Counting its vote as news would
             # count the same evidence again for each voter, so only a departure from it is a clue.

@@ -26,7 +26,7 @@ class Manner:
         # A table that learns habits may find our werewolf every time. Then those games are lost
         # anyway, and we spend them on a tell: two opening Skips. Its absence clears us in every other
         # role, and in the one werewolf game in five in which we drop it.
-        found_out = self._hidden >= 2 and self._hidden_wins < 0.15 * self._hidden
+        found_out = self._hidden_wins < 0.3 * self._hidden
         self.tell = view.role == "WEREWOLF" and found_out and self._wolf_games % 5 > 0
 
     def finish(self, view: View, roles: Mapping[int, str], announced: int) -> None:

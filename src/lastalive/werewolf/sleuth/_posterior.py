@@ -38,7 +38,7 @@ def posterior(
         seats, len(ROLES), -1
     )  # (seat, role, pack)
     as_wolf, log = log[:, 5], log[:, roles]
-    best = np.where(is_wolf, as_wolf, log.max(axis=1))
+    best = np.where(is_wolf, as_wolf, log.max(axis=1)).clip(-1e300)
     # A werewolf takes no single role, so in the sum it acts as a villager of weight one.
     weight = np.exp(np.clip(log - best[:, None], FLOOR, 0)) * (log > -np.inf) * ~is_wolf[:, None]
     weight[:, 0] += is_wolf

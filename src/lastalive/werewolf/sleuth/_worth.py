@@ -1,7 +1,7 @@
 """What each player's death is worth to Sleuth: role probabilities times the weights here.
 
 Weights follow the order of `ROLES`: villager, seer, medium, bodyguard, possessed, werewolf. They
-were set by hand and by trial. Every array is indexed by seat.
+were chosen by trial. Every array is indexed by seat.
 """
 
 import numpy as np
@@ -15,7 +15,12 @@ EXECUTE = {
     "POSSESSED": ([0, 0.3, 0.1, 0.1, 0, -1], -0.3),
     "WEREWOLF": ([0, 0.3, 0.15, 0.15, -0.4, -1], -1.5),
 }
-LAST_VOTE = [0, 0, 0, 0, 0, 1]  # With three alive, only the werewolf matters.
+# With three alive only the werewolf matters, though it needs the possessed's vote to survive.
+LAST_VOTE = {
+    "village": [0.0, 0, 0, 0, 0, 1],
+    "POSSESSED": [0.0, 0, 0, 0, 0, -1],
+    "WEREWOLF": [0.0, 0, 0, 0, -0.1, -1],
+}
 COVER = 0.5  # A werewolf's liking for votes that an onlooker would find reasonable.
 GUARD = [1, 3, 2, 0, 0, 0]
 ATTACK = [1, 3, 1.5, 2.5, -2, 0]
@@ -26,7 +31,7 @@ GUARDED = 0.6  # The chance that a living bodyguard protects a claimed seer.
 def of_executing(view: View, belief: Belief) -> np.ndarray:
     chances = belief.chances()
     if len(view.alive) <= 3:
-        return (chances @ LAST_VOTE) * (-1 if view.role in EXECUTE else 1)
+        return np.asarray(chances @ LAST_VOTE.get(view.role, LAST_VOTE["village"]))
     weights, own = EXECUTE.get(view.role, EXECUTE["village"])
     worth: np.ndarray = chances @ weights
     if view.role == "WEREWOLF":

@@ -1,0 +1,137 @@
+"""The repository's own promises: about its notebooks, files, documents and imports."""
+
+import ast
+import doctest
+import importlib
+import inspect
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from lastalive.cli import run
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+PUBLIC = ["chain", "clocktower", "night_king", "werewolf", "plots", "display"]
+README = (ROOT / "README.md").read_text("utf-8")
+
+
+def code_cells(path):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_saved_run_from_the_top(path):
+    cells = code_cells(path)
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert cells[1].metadata.tags == ["parameters"] and path.stat().st_size < 10**6
+    assert path.name in (ROOT / "notebooks" / "README.md").read_text("utf-8")
+
+
+def test_every_saved_file_has_one_producer_and_every_table_is_described():
+    sources = [cell.source for path in NOTEBOOKS for cell in code_cells(path)]
+    sources += [
+        path.read_text("utf-8")
+        for path in (ROOT / "notebooks/experiments.py", *ROOT.glob("tests/benchmarks/*.py"))
+    ]
+    produced = [
+        leaf.value
+        for source in sources
+        for call in ast.walk(ast.parse(source))
+        if isinstance(call, ast.Call)
+        and re.search(r"(save_table|save_figure|to_csv|open)$", ast.unparse(call.func))
+        for leaf in ast.walk(call)
+        if isinstance(leaf, ast.Constant) and str(leaf.value).endswith((".csv", ".png"))
+    ]
+    saved = [
+        p.name
+        for p in (*ROOT.glob("data/*"), *ROOT.glob("figures/*"))
+        if p.name not in ("README.md", "official", ".DS_Store")
+    ]
+    assert sorted(saved) == sorted(produced)
+    described = (ROOT / "data" / "README.md").read_text("utf-8")
+    assert [name for name in saved if name.endswith(".csv") and name not in described] == []
+
+
+def test_changing_a_rule_fails_a_notebook(tmp_path):
+    shutil.copytree(ROOT / "src", tmp_path / "src")
+    setup = tmp_path / "src" / "lastalive" / "clocktower" / "_setup.py"
+    setup.write_text(setup.read_text("utf-8").replace("= (4,)", "= (6,)"), "utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-x",
+        "-p",
+        "no:cacheprovider",
+        ROOT / "notebooks/01_clocktower_odds.ipynb",
+    ]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert result.returncode == 1 and "1 failed" in result.stdout and "35/72" in result.stdout
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_public_names_are_documented_and_toured(name):
+    module = importlib.import_module(f"lastalive.{name}")
+    assert not doctest.testmod(module).failed
+    tour = "\n".join(cell.source for cell in nbformat.read(NOTEBOOKS[0], 4).cells)
+    for public in module.__all__:
+        assert re.search(rf"\b{public}\b", tour), public
+        if callable(value := getattr(module, public)):
+            assert value.__doc__ and not value.__doc__.startswith(f"{public}("), public
+            for method, _ in inspect.getmembers(value, inspect.isfunction):
+                assert method.startswith("_") or inspect.getdoc(getattr(value, method)), method
+
+
+def test_imports_run_one_way():
+    rank = {
+        "chain": 1,
+        "clocktower": 2,
+        "night_king": 2,
+        "werewolf": 2,
+        "plots": 3,
+        "cli": 4,
+        "__main__": 5,
+    }
+    for path in (package := ROOT / "src" / "lastalive").rglob("*.py"):
+        own = path.relative_to(package).parts[0].removesuffix(".py")
+        for used in re.findall(
+            r"(?:from|import) lastalive(?:\.| import )(\w+)", path.read_text("utf-8")
+        ):
+            assert used == own or rank.get(used, 0) < max(1, rank.get(own, 0)), (path, used)
+
+
+def test_the_readme_python_examples():
+    blocks = "\n".join(re.findall(r"```pycon\n(.*?)```", README, re.S))
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(blocks, {}, "README", None, 0)
+    )
+    assert result.attempted > 3 and not result.failed
+
+
+def test_the_readme_shell_examples(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"^\$ uv run lastalive (.*)\n((?:[^$`].*\n)*)", README, re.M)
+    assert len(examples) > 4
+    for command, shown in examples:
+        assert run(shlex.split(command)) == 0
+        printed = capsys.readouterr().out
+        assert printed and (not shown or printed.split() == shown.split())
+
+
+def test_links_between_documents_lead_somewhere():
+    for path in [
+        ROOT / "README.md",
+        *(p for folder in ("data", "notebooks", "src") for p in (ROOT / folder).rglob("*.md")),
+        *NOTEBOOKS,
+    ]:
+        for link in re.findall(r"\]\((?!http)([\w./-]+)[)#]", path.read_text("utf-8")):
+            assert (path.parent / link).exists(), (path.name, link)

@@ -1,0 +1,248 @@
+import json
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lastalive.werewolf import (
+    ROLES,
+    Agent,
+    Log,
+    Sleuth,
+    arena,
+    compare,
+    fit,
+    read_likelihoods,
+    read_log,
+    role_probabilities,
+)
+from lastalive.werewolf._certain import all_packs
+from lastalive.werewolf._view import CASTS
+from lastalive.werewolf.sleuth._posterior import posterior
+from tests.werewolf.helpers import LOGS, SEVEN, Scene
+
+KINDS = ["claim", "result", "stated", "vote", "attack", "manner"]
+
+
+@given(st.sampled_from([CASTS[5], SEVEN]), st.integers(0, 10**6), st.sampled_from([0.5, 8]))
+def test_the_posterior_is_plain_enumeration(cast, seed, strength):
+    rng = np.random.default_rng(seed)
+    roles = [ROLES.index(role) for role, count in cast.items() for _ in range(count)]
+    n, packs = len(roles), all_packs(len(roles), cast["WEREWOLF"])
+    own, linked = strength * rng.normal(size=(n, 6)), strength * rng.normal(size=(n, n, 6))
+    truth = rng.permutation(roles)
+    own[0, np.arange(6) != truth[0]] = -np.inf
+    possible = [p for p in packs if all(truth[s - 1] == 5 for s in p) or rng.random() < 0.6]
+    deals = np.array(sorted(set(permutations(roles))))
+    deals = deals[[tuple(np.flatnonzero(deal == 5) + 1) in possible for deal in deals]]
+    seats = np.arange(n)
+    log = own[seats, deals].sum(axis=1)
+    log += sum((deals[:, j] == 5) * linked[j, seats, deals].sum(axis=1) for j in seats)
+    weight = np.exp(log - log.max())
+    expected = np.einsum("d,dir->ir", weight / weight.sum(), np.eye(6)[deals])
+    bits = sum(1 << packs.index(pack) for pack in possible)
+    assert np.allclose(posterior(cast, own, linked, bits), expected, atol=1e-10)
+
+
+def belief(view, **options):
+    sleuth = Sleuth(**options)
+    sleuth.start(view)
+    return sleuth.belief(view)
+
+
+@pytest.mark.parametrize("path", LOGS[::3], ids=lambda path: path.name)
+def test_beliefs_add_up_and_reduce_to_certain_knowledge(path):
+    log = read_log(path)
+    view = log.view(next(s for s, role in log.roles.items() if role == "SEER"), log.days - 1)
+    table = belief(view)
+    assert np.allclose(table.sum(axis=1), 1) and table.sum().to_dict() == pytest.approx(
+        dict(view.cast)
+    )
+    assert np.allclose(
+        belief(view, ignore=KINDS).WEREWOLF,
+        role_probabilities(view).WEREWOLF,
+        atol=0.1 * (",false" in log.text) + 1e-9,
+    )
+
+
+def test_on_real_games_it_beats_certain_knowledge():
+    ours = theirs = 0
+    for log in map(read_log, LOGS):
+        view = log.view(
+            next(s for s, role in log.roles.items() if role == "VILLAGER"), min(3, log.days - 1)
+        )
+        wolves = [seat for seat, role in log.roles.items() if role == "WEREWOLF"]
+        ours += belief(view).WEREWOLF[wolves].mean()
+        theirs += role_probabilities(view).WEREWOLF[wolves].mean()
+    assert ours > 1.15 * theirs
+
+
+def test_a_table_of_liars_still_gets_an_answer():
+    game = Scene(Sleuth(), "SEER", CASTS[15], result=(2, "HUMAN"))
+    for _ in range(40):
+        for seat in range(2, 16):
+            lies = [
+                f"DIVINED Agent[{target}] {species}"
+                for target in (1, 2, 99)
+                for species in ("HUMAN", "WEREWOLF")
+            ]
+            game.say(
+                seat, f"COMINGOUT Agent[{seat}] SEER", f"COMINGOUT Agent[{seat}] MEDIUM", *lies
+            )
+        game.dawn()
+    table = game.agent.belief(game.view)
+    assert (
+        np.allclose(table.sum(axis=1), 1)
+        and table.WEREWOLF[2] == 0
+        and table.SEER[1] == pytest.approx(1)
+    )
+
+
+def test_it_reads_nested_results_but_not_quotes_or_denials():
+    def suspicion(text):
+        game = Scene(Sleuth(), "VILLAGER", CASTS[15])
+        game.say(2, "COMINGOUT Agent[02] SEER", text)
+        return game.agent.belief(game.view).WEREWOLF[3]
+
+    plain, none = suspicion("DIVINED Agent[03] WEREWOLF"), suspicion("Skip")
+    assert plain > 1.3 * none
+    assert suspicion("AND (DAY 1 (DIVINED Agent[03] WEREWOLF)) (GUARD ANY)") == pytest.approx(plain)
+    assert suspicion("NOT (DIVINED Agent[03] WEREWOLF)") == pytest.approx(none)
+    assert suspicion("Agent[04] DIVINED Agent[03] WEREWOLF") == pytest.approx(none)
+
+
+def test_a_quiet_night_clears_the_guarded_and_shows_a_living_bodyguard():
+    for role in "BODYGUARD", "VILLAGER":
+        game = Scene(Sleuth(), role, CASTS[15])
+        game.dawn(executed=2)
+        game.view.night_targets.update({2: 3} if role == "BODYGUARD" else {})
+        table = game.agent.belief(game.view)
+        assert table.BODYGUARD[2] < 1e-9 and (table.WEREWOLF[3] == 0) == (role == "BODYGUARD")
+
+
+class Giveaway(Agent):
+    def talk(self, view):
+        return "GUARD ANY" if view.role == "WEREWOLF" else "Over"
+
+
+def test_it_learns_a_tell_from_revealed_roles():
+    def late_hits(**options):
+        hits = []
+
+        class Marked(Sleuth):
+            def vote(self, view):
+                self.choice = super().vote(view)
+                return self.choice
+
+            def finish(self, view, roles):
+                super().finish(view, roles)
+                if view.role == "VILLAGER" and view.seat in view.alive:
+                    hits.append(roles[self.choice] == "WEREWOLF")
+
+        arena(partial(Marked, **options), Giveaway, games=100, seed=1)
+        return np.mean(hits[3:])
+
+    assert late_hits() == 1 and late_hits(learn=False) < 0.9
+
+
+@pytest.mark.parametrize("against", ["talker", "killer-queen"])
+def test_it_beats_killer_queen(against):
+    assert compare("sleuth", "killer-queen", against, games=400, seed=2).low.iloc[-1] > 0.05
+
+
+def test_the_seer_comes_out_and_votes_for_its_werewolf():
+    game = Scene(Sleuth(), "SEER", result=(4, "WEREWOLF"))
+    assert game.speech() == [
+        "COMINGOUT Agent[01] SEER", "DIVINED Agent[04] WEREWOLF", "VOTE Agent[04]", "REQUEST ANY (VOTE Agent[04])"
+    ]  # fmt: skip
+    assert game.agent.vote(game.view) == game.agent.explain(game.view).score.idxmax() == 4
+
+
+def test_it_votes_to_save_itself():
+    game = Scene(Sleuth(), "WEREWOLF", werewolves=(1,))
+    for speaker, target in {2: 1, 3: 1, 4: 3, 5: 3}.items():
+        game.say(speaker, f"VOTE Agent[{target}]")
+    assert game.agent.vote(game.view) == 3
+
+
+def test_a_werewolf_calls_the_possessed_to_a_showdown():
+    game = Scene(Sleuth(), "WEREWOLF", werewolves=(1,))
+    game.say(2, "COMINGOUT Agent[02] SEER", "DIVINED Agent[01] HUMAN")
+    game.say(3, "COMINGOUT Agent[03] SEER", "DIVINED Agent[01] WEREWOLF")
+    game.public.execute(4, {})
+    assert game.agent.attack(game.view) == 3
+    game.dawn(eaten=3)
+    assert game.speech()[:2] == ["COMINGOUT Agent[01] WEREWOLF", "VOTE Agent[05]"]
+
+
+def test_the_possessed_fakes_a_medium_when_the_seers_are_crowded():
+    game = Scene(Sleuth(), "POSSESSED", CASTS[15])
+    for seat in 2, 3:
+        game.say(seat, f"COMINGOUT Agent[{seat}] SEER")
+    assert game.speech()[0] == "COMINGOUT Agent[01] MEDIUM"
+    game.dawn(executed=7, eaten=8)
+    assert game.speech()[0] == "IDENTIFIED Agent[07] HUMAN"
+
+
+def test_the_bodyguard_guards_the_only_seer():
+    game = Scene(Sleuth(), "BODYGUARD", CASTS[15])
+    game.say(6, "COMINGOUT Agent[06] SEER")
+    assert game.agent.guard(game.view) == 6
+
+
+@pytest.mark.parametrize(("players", "last_words"), [(5, {"ESTIMATE"}), (15, set())])
+def test_it_stops_accusing_at_a_table_that_does_not_announce_votes(players, last_words):
+    games = []
+    arena("sleuth", "killer-queen", players=players, games=12, seed=3, on_game=games.append)
+    said = [
+        {
+            line.split(",")[5].split()[0]
+            for line in game.log.splitlines()
+            if line.startswith("1,talk") and line.split(",")[4] == str(game.seat)
+        }
+        for game in games
+    ]
+    assert "VOTE" in said[0] and said[-1] - {"Skip", "Over", "COMINGOUT", "DIVINED"} == last_words
+
+
+def test_fit_counts_and_its_file_round_trips(tmp_path):
+    text = read_log(LOGS[0].with_name("5-01.log.gz")).text
+    fitted = fit([Log(text)] * 4)
+    claims = json.loads(fitted.to_json())["players"]["5"]["situations"][
+        "claim day 1, first turn, after nothing"
+    ]
+    assert claims["unaimed"] == {
+        "chances": [8, 4, 0, 0, 4, 4],
+        "SEER": [0, 0, 0, 0, 0, 4],
+        "none": [8, 4, 0, 0, 4, 0],
+    }
+    (path := tmp_path / "fitted.json").write_text(
+        fitted.to_json(), encoding="utf-8-sig", newline="\r\n"
+    )
+    assert read_likelihoods(path).to_json() == fitted.to_json()
+    view = Log(text).view(2, 2)
+    assert belief(view, likelihoods=read_likelihoods(path)).WEREWOLF[1] > belief(view).WEREWOLF[1]
+
+
+def test_a_stored_format_1_file_opens_whole():
+    path = Path(__file__).with_name("likelihoods-format-1.json")
+    assert read_likelihoods(path).to_json() == path.read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "[]", "{}", "[" * 10**5, '{"format": 2}', "NEGATIVE", "NAN"],
+    ids=lambda text: text[:12],
+)
+def test_bad_likelihood_files(tmp_path, text):
+    good = Path(__file__).with_name("likelihoods-format-1.json").read_text()
+    text = {"NEGATIVE": good.replace("[0,", "[-1,"), "NAN": good.replace("[0,", "[NaN,")}.get(
+        text, text
+    )
+    (path := tmp_path / "bad.json").write_text(text)
+    with pytest.raises(ValueError, match=r"bad\.json: "):
+        read_likelihoods(path)
