@@ -94,11 +94,26 @@ def test_small_numpy_integers_do_not_overflow(name):
 @pytest.mark.parametrize("value", [True, 7.0, math.nan, "7", 0])
 def test_arguments_that_are_objects(value):
     for call in (
-        ct.odds, ct.best_plan, ct.fair_minions, ct.positions, ct.suspicion_formula, ct.basic_formula, ct.basic_table,
-        ww.KillerQueen, ww.Sleuth, ww.fit, ww.Log, ww.make_agent, ww.Weights, ww.role_probabilities,
-        lambda v: ww.connect("127.0.0.1", v), lambda v: ww.Sleuth(ignore=v), lambda v: Chain(v, 0),
-        lambda v: ww.arena(executor=v), lambda v: ww.arena(on_game=v),
-    ):  # fmt: skip
+        ct.odds,
+        ct.best_plan,
+        ct.fair_minions,
+        ct.positions,
+        ct.suspicion_formula,
+        ct.basic_formula,
+        ct.basic_table,
+        ww.KillerQueen,
+        ww.Sleuth,
+        ww.fit,
+        ww.Log,
+        ww.make_agent,
+        ww.Weights,
+        ww.role_probabilities,
+        lambda v: ww.connect("127.0.0.1", v),
+        lambda v: ww.Sleuth(ignore=v),
+        lambda v: Chain(v, 0),
+        lambda v: ww.arena(executor=v),
+        lambda v: ww.arena(on_game=v),
+    ):
         with pytest.raises(ValueError):
             call(value)
 

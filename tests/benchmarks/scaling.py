@@ -38,7 +38,8 @@ COMMANDS = [
 METER = """import resource, subprocess, sys, time
 began = time.perf_counter()
 status = subprocess.run(sys.argv[1:], capture_output=True).returncode
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)"""
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
+"""
 
 
 def measure(command, folder=None):
@@ -70,7 +71,7 @@ def write_logs(folder):
 
 
 if __name__ == "__main__":
-    rows = ["command n seconds mb status seconds_10n mb_10n status_10n".split()]
+    rows = [["command", "n", "seconds", "mb", "status", "seconds_10n", "mb_10n", "status_10n"]]
     with tempfile.TemporaryDirectory() as folder:
         write_logs(Path(folder))
         for command, n in COMMANDS:

@@ -17,7 +17,7 @@ def table(capsys):
         assert run(shlex.split(command)) == 0
         assert capsys.readouterr().out.strip()
         assert run([*shlex.split(command), "--csv"]) == 0
-        return pd.read_csv(io.StringIO(capsys.readouterr().out), float_precision="round_trip")
+        return pd.read_csv(io.StringIO(capsys.readouterr().out), dtype=str)
 
     return table
 
@@ -36,7 +36,7 @@ def table(capsys):
         ("clocktower odds --players 4 --minions 0 --never-pass", "chance_fraction", "1/4"),
         ("clocktower best-plan --players 8 --character monk", "pass_at", "4 6 8"),
         ("clocktower characters --players 7", "good_wins_fraction", "13/35"),
-        ("clocktower skill --players 7 --chance 19/27", "suspicion", 2),
+        ("clocktower skill --players 7 --chance 19/27", "suspicion", 2.0),
         ("clocktower length --players 7", "chance_fraction", "1/7"),
         ("clocktower fair --players 15", "fair_minions", 6),
         ("clocktower formula --players 3 --minions 0", "good_wins", "w/(w + 2)"),
@@ -52,15 +52,15 @@ def table(capsys):
         (
             "night-king sweep --dead 5 --max-living 30 --step 10 --wars 100",
             "living_relative_size",
-            2,
+            2.0,
         ),
         (f"werewolf belief {LOG} --seat 2 --day 2", "WEREWOLF", 0.5),
-        (f"werewolf belief {LOG} --seat 1 --day 2 --agent sleuth", "WEREWOLF", 1),
+        (f"werewolf belief {LOG} --seat 1 --day 2 --agent sleuth", "WEREWOLF", 1.0),
     ],
     ids=lambda value: str(value)[:50],
 )
 def test_answers(table, command, column, first):
-    assert table(command)[column][0] == first
+    assert type(first)(table(command)[column][0]) == first
 
 
 def test_text_shows_fraction_and_decimal_unless_the_fraction_is_huge(capsys):

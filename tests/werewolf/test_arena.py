@@ -92,9 +92,15 @@ def test_an_agent_from_a_file_that_raises(tmp_path, workers):
 
 @pytest.mark.parametrize(
     ("spec", "message"),
-    [("queen", "choose from killer-queen"), ("nowhere:A", "No module"), ("missing.py:A", "No such file"),
-     ("random:Nothing", "no attribute"), ("random:Random", "must inherit"), (Agent(), "name or class")],
-)  # fmt: skip
+    [
+        ("queen", "choose from killer-queen"),
+        ("nowhere:A", "No module"),
+        ("missing.py:A", "No such file"),
+        ("random:Nothing", "no attribute"),
+        ("random:Random", "must inherit"),
+        (Agent(), "name or class"),
+    ],
+)
 def test_bad_agents(spec, message):
     with pytest.raises(ValueError, match=message):
         make_agent(spec)

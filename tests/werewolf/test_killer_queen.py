@@ -92,8 +92,10 @@ def test_the_seer_waits_for_a_werewolf_or_three_fifths():
     assert game.speech() == []
     game.dawn(executed=2, eaten=3, result=(4, "HUMAN"))
     assert game.speech() == [
-        "COMINGOUT Agent[01] SEER", "DAY 2 (DIVINED Agent[04] HUMAN)", "DAY 1 (DIVINED Agent[02] HUMAN)"
-    ]  # fmt: skip
+        "COMINGOUT Agent[01] SEER",
+        "DAY 2 (DIVINED Agent[04] HUMAN)",
+        "DAY 1 (DIVINED Agent[02] HUMAN)",
+    ]
     medium = scene("MEDIUM")
     medium.dawn(executed=2, eaten=3, result=(2, "WEREWOLF"))
     assert medium.speech() == [
@@ -115,7 +117,8 @@ def test_the_possessed_clears_someone_new_each_day():
 def test_a_werewolf_whispers_again_only_for_someone_hotter():
     game = scene("WEREWOLF")
     agent, view = game.agent, game.view
-    assert agent.whisper(view) == f"ATTACK Agent[{(first := agent.attack(view)):02}]"
+    whispered, first = agent.whisper(view), agent.attack(view)
+    assert whispered == f"ATTACK Agent[{first:02}]"
     assert {agent.whisper(view) for _ in range(9)} == {"Skip"}
     game.say(other := 4 + (first == 4), "VOTE Agent[01]")
     assert agent.whisper(view) == f"ATTACK Agent[{other:02}]"

@@ -157,8 +157,11 @@ def test_it_beats_killer_queen(against):
 def test_the_seer_comes_out_and_votes_for_its_werewolf():
     game = Scene(Sleuth(), "SEER", result=(4, "WEREWOLF"))
     assert game.speech() == [
-        "COMINGOUT Agent[01] SEER", "DIVINED Agent[04] WEREWOLF", "VOTE Agent[04]", "REQUEST ANY (VOTE Agent[04])"
-    ]  # fmt: skip
+        "COMINGOUT Agent[01] SEER",
+        "DIVINED Agent[04] WEREWOLF",
+        "VOTE Agent[04]",
+        "REQUEST ANY (VOTE Agent[04])",
+    ]
     assert game.agent.vote(game.view) == game.agent.explain(game.view).score.idxmax() == 4
 
 

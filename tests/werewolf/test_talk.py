@@ -44,7 +44,7 @@ def test_recorded_talk_is_printed_back_as_the_official_library_wrote_it():
 
 
 def test_implied_subjects():
-    text = "BECAUSE (Agent[02] DAY 1 (DIVINED Agent[05] WEREWOLF)) (REQUEST Agent[03] (NOT (VOTE ANY)))"
+    text = "BECAUSE (Agent[02] DAY 1 (DIVINED ANY HUMAN)) (REQUEST Agent[03] (NOT (VOTE ANY)))"
     subjects = [(clause.verb, clause.subject) for clause in parse(text, 7).clauses()]
     assert subjects == [
         ("BECAUSE", 7),
@@ -76,12 +76,32 @@ def test_what_the_server_lets_through(loose, usual):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "SKIP", "OVER", "VOTE Agent1", "ESTIMATE ANY HUMAN", "DIVINED ANY SEER", "INQUIRE (VOTE ANY)",
-     "DAY ANY (VOTE ANY)", "Agent[01] Skip", "REQUEST(VOTE ANY)", "BECAUSE (VOTE ANY)", "XOR (VOTE ANY)",
-     "NOT ((VOTE ANY)", "VOTE\nANY", "VOTE Agent[٣]", "VOTE Agent[2147483648]", None, b"Skip", [],
-     "NOT (" * 101 + "Skip" + ")" * 101, "(" * 10**6, f"VOTE Agent[{'9' * 5000}]"],
+    [
+        "",
+        "SKIP",
+        "OVER",
+        "VOTE Agent1",
+        "ESTIMATE ANY HUMAN",
+        "DIVINED ANY SEER",
+        "INQUIRE (VOTE ANY)",
+        "DAY ANY (VOTE ANY)",
+        "Agent[01] Skip",
+        "REQUEST(VOTE ANY)",
+        "BECAUSE (VOTE ANY)",
+        "XOR (VOTE ANY)",
+        "NOT ((VOTE ANY)",
+        "VOTE\nANY",
+        "VOTE Agent[٣]",
+        "VOTE Agent[2147483648]",
+        None,
+        b"Skip",
+        [],
+        "NOT (" * 101 + "Skip" + ")" * 101,
+        "(" * 10**6,
+        f"VOTE Agent[{'9' * 5000}]",
+    ],
     ids=lambda text: repr(text)[:30],
-)  # fmt: skip
+)
 def test_unreadable_text(text):
     assert parse(text, 1) is None
 

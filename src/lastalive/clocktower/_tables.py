@@ -10,6 +10,7 @@ import pandas as pd
 from lastalive._checks import Ratio, ratio, show, valid_seed, whole
 from lastalive._stats import wilson
 from lastalive.chain import Chain
+from lastalive.chain._chain import MAX_GAMES
 from lastalive.clocktower._characters import CHARACTERS
 from lastalive.clocktower._odds import checked, odds, simulate
 from lastalive.clocktower._rules import rules, start
@@ -60,7 +61,7 @@ def simulation_table(
     Each side has a win rate, its 95% Wilson interval and the exact chance. Each cause and each
     `evil_alive_K` has a count of games and, in a column ending `_exact`, its exact chance.
     """
-    seed = valid_seed(seed)
+    games, seed = whole("games", games, 1, MAX_GAMES), valid_seed(seed)
     setups = _setups(players)
     exact = [odds(setup) for setup in setups]
     causes = dict.fromkeys(["demon_executed", "final_survive", "all_evil_alive"])
@@ -75,7 +76,7 @@ def simulation_table(
         for side, chance in ("good", answer.good), ("evil", answer.evil):
             wins = int(played.games[played.winner == side].sum())
             row[f"{side}_win_rate"] = wins / games
-            row[f"{side}_low"], row[f"{side}_high"] = wilson(wins, int(games))
+            row[f"{side}_low"], row[f"{side}_high"] = wilson(wins, games)
             row[f"{side}_exact"] = chance
         for cause in causes:
             row[cause] = played.games[played.cause == cause].sum()

@@ -87,7 +87,7 @@ def exact_bits(living: int, dead: int, duel: Fraction) -> int:
 
 
 def precise_chance(living: int, dead: int, duel: Fraction, digits: int) -> Any:
-    """The closed form to `digits` significant digits, as an mpmath number, which cannot overflow."""
+    """The closed form to `digits` significant digits. An mpmath number cannot overflow."""
     n = 2 * living + dead - 1
     with mp.workdps(digits + len(str(n * duel.denominator)) + 5):
         p = mp.mpf(duel.numerator) / duel.denominator

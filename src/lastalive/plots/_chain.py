@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.patches import FancyArrowPatch
 
 from lastalive.chain import Chain, End
 from lastalive.plots._style import GREY, axes
@@ -57,12 +56,9 @@ def draw_chain(
         elif not isinstance(successor, End):
             (x, y), (u, v) = place[state], place[successor]
             bend = 0 if u > x else 0.3
-            arrow = FancyArrowPatch(
-                (x, y), (u, v), arrowstyle="-|>", mutation_scale=12, color=GREY,
-                patchA=nodes[state].get_bbox_patch(), patchB=nodes[successor].get_bbox_patch(),
-                connectionstyle=f"arc3,rad={bend}", zorder=4,
-            )  # fmt: skip
-            ax.add_patch(arrow)
+            arrow = {"arrowstyle": "-|>", "color": GREY, "connectionstyle": f"arc3,rad={bend}"}
+            arrow |= {"shrinkA": 5, "shrinkB": 5}
+            ax.annotate("", (int(u <= x), 0.5), (1, 0.5), nodes[successor], nodes[state], arrow)
             middle = (x + u + bend * (v - y)) / 2, (y + v - bend * (u - x)) / 2
             paper = {"facecolor": "white", "edgecolor": "none", "pad": 1}
             ax.text(*middle, _number(chance), bbox=paper, zorder=5, **centred)

@@ -15,12 +15,13 @@ LIMITS = (
     "These are baselines for random executions, not predictions of real games. The town learns "
     "nothing, the Demon attacks at random, and nobody is drunk or poisoned. A character's worth is "
     "for that character alone, in a town that passes only at four. The Mayor is always believed; "
-    "the Slayer shoots only with three alive."
+    "the Slayer shoots only with three alive. With a Soldier the rule for passing fails: execute "
+    "every day, and you are within about a point of the best plan."
 )
 
 
 def cheat_sheet() -> pd.DataFrame:
-    """Draw the A4 page for 5 to 15 players, and return its first table, with chances from 0 to 1."""
+    """Draw the A4 page for 5 to 15 players, and return its first table (chances 0 to 1)."""
     rows: list[tuple[Any, ...]] = []
     for setup in map(clocktower.Setup, range(5, 16)):
         best = clocktower.best_plan(setup)
@@ -51,7 +52,7 @@ def cheat_sheet() -> pd.DataFrame:
     _table(
         (0.17, 0.275),
         "Percentage points that each character adds to good's chance",
-        ["Players", *(name.replace("-", " ").title() for name in worth)],
+        ["Players", *(name.replace("-", "\n").title() for name in worth)],
         [[n, *(f"{100 * float(p):+.1f}" for p in row)] for n, row in worth.iterrows()],
     )
     page.text(0.07, 0.135, textwrap.fill(LIMITS, 98), va="top", linespacing=1.5)

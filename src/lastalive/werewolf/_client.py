@@ -23,8 +23,8 @@ def connect(
 ) -> int:
     """Play on an AIWolf server until it hangs up, and return the number of games finished.
 
-    `agent` is given as for `make_agent`, and remembers for the whole connection. `role` is a request
-    that the server may refuse. Without a `seed` the agent's luck is unpredictable. If the agent
+    `agent` is given as for `make_agent`, and remembers for the whole connection. The server may
+    refuse the `role` asked for. Without a `seed` the agent's luck is unpredictable. If the agent
     raises or makes an illegal move, a warning is logged and a legal move is sent in its place.
     Raises ConnectionError if the connection is refused, or drops before or during a game.
     """

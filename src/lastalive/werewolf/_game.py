@@ -43,8 +43,9 @@ class Game:
     def play(self) -> str:
         """Play to the end, and return the winning team."""
         table = self.table
-        for self.asked, agent in self.agents.items():
-            agent.start(self.views[self.asked])
+        for seat, agent in self.agents.items():
+            self.asked = seat
+            agent.start(self.views[seat])
         self._status()
         self._whisper()
         table.dawn(self._divine(), None, None)
@@ -60,8 +61,9 @@ class Game:
         if self.names:
             self.log.append(table.result_line())
         roles = MappingProxyType(table.roles)
-        for self.asked, agent in self.agents.items():
-            agent.finish(self.views[self.asked], roles)
+        for seat, agent in self.agents.items():
+            self.asked = seat
+            agent.finish(self.views[seat], roles)
         return winner
 
     def _converse(self, kind: str, speakers: list[int], hearers: list[list[Any]]) -> None:

@@ -137,7 +137,7 @@ def _operands(text: str) -> Iterator[str]:
 
 def _number(text: str | None) -> int:
     """The digits in a word, or 0 if there are none. The server reads them as a 32-bit integer."""
-    number = int((text or "").strip("Agent[]ANY") or 0)
+    number = int(re.sub(r"\D", "", text or "") or 0)
     if number >= 2**31:
         raise ValueError(text)
     return number

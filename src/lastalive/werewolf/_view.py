@@ -102,7 +102,8 @@ class View:
     """
 
     __slots__ = (
-        "_public", "night_targets", "results", "rng", "role", "seat", "tie", "werewolves", "whispers"
+        "_public", "night_targets", "results", "rng", "role", "seat", "tie", "werewolves",
+        "whispers",
     )  # fmt: skip
 
     def __init__(

@@ -185,7 +185,7 @@ class KillerQueen(Agent):
         self._heard = len(view.events)
 
     def _kind(self, view: View, speaker: int, clause: Sentence) -> str | None:
-        """The first row of `HOSTILITY` that a clause matches, by what was known when it was said."""
+        """The first row of `HOSTILITY` that a clause matches, by what was known at the time."""
         verb, target, word = clause.verb, clause.target, clause.word
         if target == view.seat or target in view.werewolves:
             mine = target == view.seat

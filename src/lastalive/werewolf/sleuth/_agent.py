@@ -25,7 +25,7 @@ STEADINESS = 0.05  # What another target must gain before it breaks its word.
 class Sleuth(Agent):
     """The `sleuth` agent: an exact posterior over all deals, from what people say and do.
 
-    It starts from `likelihoods` (by default the package's) and, unless `learn` is false, learns each
+    It starts from `likelihoods` (by default the package's). Unless `learn` is false, it learns each
     seat's habits from the roles revealed after each game. `ignore` lists kinds of evidence to leave
     out: "claim", "result", "stated", "vote", "attack" and "manner". It never sees a player's name.
     """
@@ -74,7 +74,7 @@ class Sleuth(Agent):
     def explain(self, view: View) -> pd.DataFrame:
         """The table behind a vote, a row to each living player. Call `start` first.
 
-        Beside the role probabilities are the `worth` of that player's execution (about -1 to 1), its
+        Beside its role probabilities are the `worth` of a player's execution (about -1 to 1), its
         chance of being `executed` if Sleuth votes for it, and the `score` of that vote. The other
         player with the highest score gets the vote.
         """

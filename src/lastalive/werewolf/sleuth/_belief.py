@@ -95,7 +95,7 @@ class Belief:
             self._chances = {}
 
     def chances(self, private: bool = True) -> np.ndarray:
-        """An array of (seat, ROLES), with row 0 unused. If not `private`, as an onlooker would have it."""
+        """(seat, ROLES), with row 0 unused. If not `private`, as an onlooker would have it."""
         self._listen()
         if private not in self._chances:
             own, linked = self._evidence(private)

@@ -10,7 +10,7 @@ MANNER_TURNS = 6
 
 
 class Clue(NamedTuple):
-    """`situation` starts with the kind of evidence. An act aimed at a `target` chose it from `among`."""
+    """`situation` starts with the kind of evidence. An aimed act chose `target` from `among`."""
 
     seat: int
     situation: str

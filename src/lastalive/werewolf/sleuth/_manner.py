@@ -24,8 +24,8 @@ class Manner:
         quiet_table = 5 * self._announcers < self._voters
         self.style = LEADS if not quiet_table else HIDES if self._excess_votes > 3 else FLATTERS
         # A table that learns habits may find our werewolf every time. Then those games are lost
-        # anyway, and we spend them on a tell: two opening Skips. Its absence clears us in every other
-        # role, and in the one werewolf game in five in which we drop it.
+        # anyway, and we spend them on a tell: two opening Skips. Its absence clears us in every
+        # other role, and in the one werewolf game in five in which we drop it.
         found_out = self._hidden_wins < 0.3 * self._hidden
         self.tell = view.role == "WEREWOLF" and found_out and self._wolf_games % 5 > 0
 

@@ -33,7 +33,8 @@ class Story:
         for day in range(max(1, view.day - MOST_RESULTS + 1), view.day + 1):
             if day not in self._told and (result := self._result(day)):
                 self._told[day] = result
-                return f"{'DIVINED' if claim == 'SEER' else 'IDENTIFIED'} {name(result[0])} {result[1]}"
+                verb = "DIVINED" if claim == "SEER" else "IDENTIFIED"
+                return f"{verb} {name(result[0])} {result[1]}"
         return None
 
     def _wanted(self, turn: int, shy: bool) -> str | None:
@@ -59,7 +60,7 @@ class Story:
             return self._fake_divination(day) if self.claim == "SEER" else self._fake_inquest(day)
         result = view.results.get(day)
         if result and result[1] == "HUMAN" and view.cast["WEREWOLF"] == 1 and day == view.day:
-            # With one werewolf and two days, naming the best suspect moves more votes than a clearance.
+            # With only two days, naming the best suspect moves more votes than clearing someone.
             return best(view, self._belief.chances()[:, WEREWOLF], view.others), "WEREWOLF"
         return result
 

@@ -47,7 +47,7 @@ def of_guarding(belief: Belief) -> np.ndarray:
 
 
 def of_attacking(view: View, belief: Belief) -> np.ndarray:
-    """Kill the village's special roles. Spare the possessed, and those whom the village suspects."""
+    """Kill the special roles. Spare the possessed, and those whom the village suspects."""
     chances, minutes = belief.chances(), belief.minutes
     worth: np.ndarray = chances @ ATTACK - belief.chances(private=False)[:, WEREWOLF]
     worth[minutes.claimants("SEER")] *= 1 - GUARDED * chances[list(view.alive), BODYGUARD].sum()

@@ -1,0 +1,57 @@
+"""Run one notebook. This module needs Jupyter, which only a checkout's environment has."""
+
+import asyncio
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+from lastalive.cli._common import write_whole
+
+
+def rerun(path: Path, root: Path) -> str | None:
+    """Run a notebook and return what went wrong. Its files are replaced only if nothing did."""
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        return str(error).splitlines()[0]
+    with TemporaryDirectory() as staging:
+        if problem := asyncio.run(_execute(notebook, path.parent, staging)):
+            return problem
+        notebook.metadata.language_info = {"name": "python"}  # Not the patch version.
+        for file in Path(staging).glob("*/*"):
+            (target := root / file.relative_to(staging)).parent.mkdir(exist_ok=True)
+            write_whole(target, file.read_bytes())
+        write_whole(path, (nbformat.writes(notebook) + "\n").encode())
+    return None
+
+
+async def _execute(notebook: nbformat.NotebookNode, folder: Path, staging: str) -> str | None:
+    """Cell by cell, since `NotebookClient.execute` would take Ctrl-C for itself."""
+    # With no folders to search, the only kernel is this environment's own Python.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    if os.name == "posix":  # Private socket files, not open ports.
+        kernel.transport, kernel.ip = "ipc", f"{staging}/kernel"
+    client = NotebookClient(notebook, km=kernel, record_timing=False, coalesce_streams=True)
+    environment = os.environ | {"LASTALIVE_OUTPUT": staging}
+    try:
+        await client.async_start_new_kernel(cwd=folder, env=environment)
+        await client.async_start_new_kernel_client()
+        for index, cell in enumerate(notebook.cells):
+            await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
+            print("." * (cell.cell_type == "code"), end="", flush=True)
+    except CellExecutionError as error:
+        return f"code cell {client.code_cells_executed}: {error.ename}: {error.evalue}"
+    except DeadKernelError:
+        if (task := asyncio.current_task()) and task.cancelling():  # How nbclient reports Ctrl-C.
+            raise asyncio.CancelledError from None
+        return "the kernel died"
+    finally:
+        if kernel.has_kernel:
+            await kernel.shutdown_kernel(now=True)
+    return None
