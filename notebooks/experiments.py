@@ -8,13 +8,13 @@ No agent was tuned or fitted on these seeds.
 
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from files import save_table
 
+from lastalive._parallel import run_jobs
 from lastalive.werewolf import ROLES, Agent, KillerQueen, Sleuth, Weights, arena, compare
 
 SEED = 1000
@@ -129,10 +129,14 @@ def means(table: pd.DataFrame, by: list[str], value: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*by, "games", "forecasts", value, "low", "high"])
 
 
+def _one_set(job: tuple[int, int]) -> pd.DataFrame:
+    return forecasts(*job)
+
+
 def beliefs() -> None:
     sets = [(players, SEED + k) for players, count in {15: 6, 5: 30}.items() for k in range(count)]
-    with ProcessPoolExecutor(WORKERS) as pool:
-        table = pd.concat(pool.map(forecasts, *zip(*sets)), ignore_index=True)
+    with run_jobs(_one_set, sets, len(sets), "set", WORKERS) as tables:
+        table = pd.concat(tables, ignore_index=True)
     table = table.sort_values("players", kind="stable")
     loss = means(table, ["players", "believer"], "loss")
     first = table.query("seed == @SEED and game < 20").groupby(["players", "believer"]).loss.mean()
@@ -185,6 +189,9 @@ EXPERIMENTS = {
 if __name__ == "__main__":
     if set(names := sys.argv[1:] or list(EXPERIMENTS)) - set(EXPERIMENTS):
         sys.exit(__doc__)
-    for name in names:
-        print(name, flush=True)
-        EXPERIMENTS[name]()
+    try:
+        for name in names:
+            print(name, flush=True)
+            EXPERIMENTS[name]()
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -67,11 +67,15 @@ def _in_order(
 def _pool(workers: int) -> Iterator[Executor]:
     """A process pool whose workers leave Ctrl-C to the parent, which then kills them."""
     others = set(multiprocessing.active_children())
-    ignore = (signal.SIGINT, signal.SIG_IGN)
-    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=ignore) as pool:
+    with ProcessPoolExecutor(workers, initializer=_obey_parent) as pool:
         try:
             yield pool
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
             raise
+
+
+def _obey_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -153,3 +153,18 @@ def test_a_log_replay_builds_the_views_of_the_live_game_and_they_hide_the_roles(
         assert len(mornings) == log.days - 1
         for (seat, day), live in mornings.items():
             assert (snapshot(log.view(seat, day)), log.view(seat, day).whispers) == live
+
+
+def test_a_revote_shows_the_tied_round_to_its_voters():
+    seen = []
+
+    class Circle(Agent):
+        def vote(self, view):
+            seen.append(dict(view.tie))
+            return view.alive[(view.alive.index(view.seat) + 1) % len(view.alive)]
+
+        def divine(self, view):
+            assert not view.tie
+
+    assert len(lines(Circle(), FIVE, "1,vote")) == 10
+    assert seen[:10] == [{}] * 5 + [{1: 2, 2: 3, 3: 4, 4: 5, 5: 1}] * 5

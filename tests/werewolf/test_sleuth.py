@@ -16,6 +16,7 @@ from lastalive.werewolf import (
     arena,
     compare,
     fit,
+    parse,
     read_likelihoods,
     read_log,
     role_probabilities,
@@ -25,6 +26,7 @@ from lastalive.werewolf._view import CASTS
 from lastalive.werewolf.sleuth._posterior import posterior
 from tests.werewolf.helpers import LOGS, SEVEN, Scene
 
+FIVE = ["VILLAGER", "VILLAGER", "SEER", "POSSESSED", "WEREWOLF"]
 KINDS = ["claim", "result", "stated", "vote", "attack", "manner"]
 
 
@@ -249,3 +251,48 @@ def test_bad_likelihood_files(tmp_path, text):
     (path := tmp_path / "bad.json").write_text(text)
     with pytest.raises(ValueError, match=r"bad\.json: "):
         read_likelihoods(path)
+
+
+def test_a_bandwagon_is_not_counted_once_for_each_voter():
+    game = Scene(Sleuth(), "VILLAGER", CASTS[15])
+    game.public.execute(2, {seat: 2 if seat != 2 else 3 for seat in range(1, 16)})
+    assert game.agent.belief(game.view).WEREWOLF[2] < 0.5
+
+
+def test_it_learns_who_keeps_their_word():
+    def chance_of_the_stated_result(keeps_word):
+        sleuth = Sleuth()
+        for _ in range(30):
+            game = Scene(sleuth, "VILLAGER")
+            for speaker, target in {2: 5, 3: 5, 4: 5, 5: 2}.items():
+                game.say(speaker, f"VOTE Agent[{target}]")
+            sleuth.vote(game.view)
+            chance = sleuth.explain(game.view).executed[5]
+            game.public.execute(
+                5, {2: 5, 3: 5, 4: 5, 5: 2} if keeps_word else {2: 3, 3: 4, 4: 2, 5: 1}
+            )
+            sleuth.finish(game.view, dict(enumerate(FIVE, 1)))
+        return chance
+
+    assert chance_of_the_stated_result(True) > 0.95 and chance_of_the_stated_result(False) < 0.8
+
+
+@pytest.mark.parametrize(("victim", "tells"), [(1, [0, 1, 1, 1, 1, 0, 1]), (2, [0] * 7)])
+def test_a_werewolf_that_is_always_found_takes_on_a_tell(victim, tells):
+    sleuth, skipped = Sleuth(), []
+    for _ in tells:
+        game = Scene(sleuth, "WEREWOLF", werewolves=(1,))
+        skipped.append(sleuth.talk(game.view) == "Skip")
+        game.say(2, "VOTE Agent[01]")
+        game.public.execute(victim, {2: 1})
+        sleuth.finish(game.view, dict(enumerate(FIVE[::-1], 1)))
+    assert skipped == tells
+
+
+def test_a_fake_seer_never_names_a_fourth_werewolf():
+    game, accused = Scene(Sleuth(), "POSSESSED", CASTS[15]), []
+    for _ in range(6):
+        result = parse(next(text for text in game.speech() if text.startswith("DIVINED")), 1)
+        accused.append(result.word == "WEREWOLF")
+        game.dawn(executed=result.target)
+    assert accused == [True] * 3 + [False] * 3

@@ -16,6 +16,7 @@ from lastalive.chain._graph import ENDS, NEVER, End, Rules, Weight, explore
 MAX_GAMES = 10**15
 MAX_ROWS = 10**8
 MAX_MOVES = 10**6
+MAX_LENGTH = 5_000
 
 
 class Chain:
@@ -65,12 +66,12 @@ class Chain:
     def lengths(self, up_to: int = 100) -> pd.DataFrame:
         """The exact `chance` of each `outcome` after each number of `moves` up to `up_to`.
 
-        The chances add up to less than one if a game can last longer. `NEVER` is counted at the
-        move after which no end can be reached.
+        That may be 5,000 at most. The chances add up to less than one if a game can last longer.
+        `NEVER` is counted at the move after which no end can be reached.
         """
         graph = self._graph
         steps = _walk.walk(graph, graph.divide(1, 1), _walk.by_weight(graph))
-        table = self._table(list(islice(steps, whole("up_to", up_to, 0, MAX_MOVES) + 1)), "chance")
+        table = self._table(list(islice(steps, whole("up_to", up_to, 0, MAX_LENGTH) + 1)), "chance")
         return table.assign(chance=table.chance.map(graph.answer))
 
     def simulate(self, games: int, *, seed: int = 0, rows: bool = False) -> pd.DataFrame:

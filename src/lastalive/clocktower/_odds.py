@@ -68,7 +68,7 @@ def lengths(setup: Setup, up_to: int = 100) -> pd.DataFrame:
     """The exact `chance` of each `winner`, `cause` and `evil_alive` after each number of `days`.
 
     A night counts with the day before it, and a stalemate at the day it sets in. Games longer than
-    `up_to` days are left out; a Soldier or a Monk can prolong a game without limit.
+    `up_to` days (at most 5,000) are left out; a Soldier or a Monk can prolong one without limit.
     """
     return _described(chain(setup).lengths(up_to))
 

@@ -16,7 +16,7 @@ LIMITS = (
     "nothing, the Demon attacks at random, and nobody is drunk or poisoned. A character's worth is "
     "for that character alone, in a town that passes only at four. The Mayor is always believed; "
     "the Slayer shoots only with three alive. With a Soldier the rule for passing fails: execute "
-    "every day, and you are within about a point of the best plan."
+    "every day, and you are within 1.4 points of the best plan."
 )
 
 

@@ -81,8 +81,9 @@ def name(seat: int) -> str:
 def parse(text: str, speaker: int) -> Sentence | None:
     """What `speaker` (a player number) means by `text`, or None if it cannot be read.
 
-    It reads whatever the official server lets through, such as odd spacing and surplus operands, up
-    to 10,000 characters and 100 levels of nesting. It never raises.
+    It reads what the official server lets through, such as odd spacing and surplus operands, up to
+    10,000 characters and 100 levels of nesting. The exception is an AND or OR that an unclosed
+    parenthesis leaves without any operand. It never raises.
     """
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         return None

@@ -124,6 +124,8 @@ def read_likelihoods(path: str | os.PathLike[str]) -> Likelihoods:
             return _from_json(decode(file.read(MAX_BYTES + 1)))
         except (AttributeError, LookupError, TypeError, RecursionError, OverflowError):
             raise ValueError(f"{path}: this is not a table of likelihoods") from None
+        except json.JSONDecodeError as error:
+            raise ValueError(f"{path}: this is not valid JSON: {error}") from None
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
