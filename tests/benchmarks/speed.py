@@ -5,6 +5,7 @@
 It needs Linux or macOS, a C compiler (`cc`) and an otherwise idle machine.
 """
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -84,6 +85,7 @@ def recursion(good, minions):
 
 def slowest_reply(name, players, games):
     """The longest call to one seat among talkers, with any start or finish just before it."""
+    gc.freeze()  # As `lastalive werewolf connect` does.
     slowest, waiting = [0.0], [0.0]
 
     def timed(method):
@@ -197,7 +199,8 @@ def rows():
 
 if __name__ == "__main__":
     table = pd.DataFrame(
-        rows(), columns=["work", "unit", "ours", "baseline", "ratio", "goal", "peak_mb"]
+        [(*row, None, None, None, None)[:7] for row in rows()],
+        columns=["work", "unit", "ours", "baseline", "ratio", "goal", "peak_mb"],
     )
     table.to_csv(DATA / "benchmarks.csv", index=False, float_format="%.5g")
     print(table.to_string(index=False, na_rep=""))

@@ -71,7 +71,7 @@ def test_beliefs_add_up_and_reduce_to_certain_knowledge(path):
     )
 
 
-def test_on_real_games_it_beats_certain_knowledge():
+def test_on_real_games_it_suspects_the_werewolves_more_than_certain_knowledge_does():
     ours = theirs = 0
     for log in map(read_log, LOGS):
         view = log.view(

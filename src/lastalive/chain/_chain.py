@@ -86,7 +86,7 @@ class Chain:
         counts = self._table(list(islice(steps, MAX_MOVES + 1)), "games")
         if counts.games.sum() < games:
             raise ValueError(f"a game lasted more than {MAX_MOVES:,} moves; use exact odds")
-        return one_row_per_game(counts, seed) if rows else counts
+        return one_row_per_game(counts, ["moves"], seed) if rows else counts
 
     def transitions(self) -> pd.DataFrame:
         """Every move: its `state`, its `successor` (a state or an `End`) and its `chance`."""
@@ -112,13 +112,17 @@ class Chain:
         return pd.DataFrame(rows, columns=["outcome", "moves", column])
 
 
-def one_row_per_game(counts: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Repeat each row `games` times, and shuffle. Text columns become categorical."""
+def one_row_per_game(counts: pd.DataFrame, numeric: list[str], seed: int) -> pd.DataFrame:
+    """Repeat each row `games` times, and shuffle. All but the `numeric` become categorical."""
     kinds = np.arange(len(counts), dtype=np.min_scalar_type(len(counts)))
-    order = np.repeat(kinds, counts.games).astype(np.intp)
+    order = np.repeat(kinds, counts.games)  # As narrow as can be, so the shuffle stays in cache.
     np.random.Generator(np.random.PCG64(seed).jumped()).shuffle(order)
+    order = order.astype(np.intp)
     columns = {}
     for name, column in counts.drop(columns="games").items():
-        values = column.array if pd.api.types.is_numeric_dtype(column) else pd.Categorical(column)
-        columns[name] = values.take(order)
+        if name in numeric:
+            columns[name] = column.to_numpy(np.int32).take(order)
+        else:
+            kind = pd.Categorical(column)
+            columns[name] = pd.Categorical.from_codes(kind.codes.take(order), dtype=kind.dtype)
     return pd.DataFrame(columns, copy=False)

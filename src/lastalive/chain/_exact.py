@@ -85,7 +85,7 @@ def push(graph: Graph, rows: list[Row]) -> dict[int, Weight]:
 def _push_integers(graph: Graph, rows: list[Row]) -> dict[int, Weight]:
     """`push` on numerators over one denominator, which saves a gcd on every addition."""
     mass, denominator = {0: 1}, 1
-    for wave in _waves(rows):
+    for count, wave in enumerate(_waves(rows), 1):
         totals = [sum(rows[here].values()) for here in wave]
         scale = math.lcm(*set(totals))
         shares = [mass.pop(here, 0) for here in wave]
@@ -96,7 +96,7 @@ def _push_integers(graph: Graph, rows: list[Row]) -> dict[int, Weight]:
                 share *= scale // total
             for j, weight in rows[here].items():
                 mass[j] = mass[j] + share * weight if j in mass else share * weight
-        if scale > max(totals):  # Unequal totals inflate the denominator, so reduce it.
+        if scale > max(totals) or count % 32 == 0:  # Unequal totals inflate the numbers fastest.
             common = math.gcd(denominator, *mass.values())
             mass = {j: numerator // common for j, numerator in mass.items()}
             denominator //= common

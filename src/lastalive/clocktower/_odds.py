@@ -81,7 +81,7 @@ def simulate(setup: Setup, games: int, *, seed: int = 0, rows: bool = False) -> 
     if rows:
         whole("games", games, 1, MAX_ROWS)
     counts = _described(chain(setup).simulate(games, seed=seed))
-    return one_row_per_game(counts, seed) if rows else counts
+    return one_row_per_game(counts, ["evil_alive", "days"], seed) if rows else counts
 
 
 def checked(setup: Setup) -> Setup:

@@ -18,7 +18,7 @@ BLOCK = 1 << 16  # Words in hand at once: enough to amortise NumPy's calls, and 
 
 
 def random_words(seed: np.random.SeedSequence, duel: Fraction) -> Words:
-    bits = np.random.PCG64(seed)
+    bits = np.random.SFC64(seed)  # NumPy's fastest, and its stream is as fixed as PCG64's.
     if duel == Fraction(1, 2):
         return lambda depth, wars: bits.random_raw((depth, wars))
     rng = np.random.Generator(bits)
@@ -92,18 +92,14 @@ def _replay(
     words: np.ndarray, living: np.ndarray, dead: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fight one word's duels in turn, until an army is empty."""
-    bits = np.unpackbits(
-        words.astype("<u8").view(np.uint8).reshape(-1, 8).T, axis=0, bitorder="little"
-    )
-    few_living, few_dead = (
-        np.minimum(living, 65).astype(np.int16),
-        np.minimum(dead, 65).astype(np.int16),
-    )
+    # No more than 64 soldiers can fall, so the sums fit in bytes, which is several times faster.
+    few_living, few_dead = (np.minimum(army, 65).astype(np.uint8) for army in (living, dead))
     living, dead = living - few_living, dead - few_dead
-    for won in bits.view(bool):
-        fighting = (few_living > 0) & (few_dead > 0)
-        lost = fighting & ~won
-        few_living -= lost
-        few_dead += lost
-        few_dead -= fighting & won
+    for byte in words.astype("<u8").view(np.uint8).reshape(-1, 8).T.copy():
+        for bit in range(8):
+            fighting = np.logical_and(few_living, few_dead).view(np.uint8)
+            won = fighting & (byte & 1 << bit != 0).view(np.uint8)
+            lost = fighting - won
+            few_living -= lost
+            few_dead += lost - won
     return living + few_living, dead + few_dead

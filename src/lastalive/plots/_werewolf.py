@@ -58,11 +58,10 @@ def draw_rates(
             ax.hlines(y, part.low, part.high, color=colour)
             ax.plot(part[value], y, marker, color=colour, markersize=4, label=kind)
         ax.axvline(0 if table[value].min() < 0 else 0.5, color=GREY, linewidth=0.6, linestyle="--")
-        ax.set_title(str(name))
+        ax.set(title=str(name), xlabel=f"{value.replace('_', ' ')}, with 95% interval")
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     first = grid[0, 0]
     first.set_yticks(range(len(labels)), [str(label).lower() for label in labels])
-    first.invert_yaxis()
-    grid[0, len(groups) // 2].set_xlabel(f"{value.replace('_', ' ')}, with 95% interval")
+    first.set_ylim(len(labels) - 0.5, -0.5)
     if series:
         figure.legend(*first.get_legend_handles_labels(), loc="outside lower center", ncols=3)
