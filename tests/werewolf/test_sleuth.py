@@ -23,6 +23,7 @@ from lastalive.werewolf import (
 )
 from lastalive.werewolf._certain import all_packs
 from lastalive.werewolf._view import CASTS
+from lastalive.werewolf.sleuth._credibility import Credibility
 from lastalive.werewolf.sleuth._posterior import posterior
 from tests.werewolf.helpers import LOGS, SEVEN, Scene
 
@@ -111,7 +112,7 @@ def test_it_reads_nested_results_but_not_quotes_or_denials():
         return game.agent.belief(game.view).WEREWOLF[3]
 
     plain, none = suspicion("DIVINED Agent[03] WEREWOLF"), suspicion("Skip")
-    assert plain > 1.3 * none
+    assert plain > 1.1 * none
     assert suspicion("AND (DAY 1 (DIVINED Agent[03] WEREWOLF)) (GUARD ANY)") == pytest.approx(plain)
     assert suspicion("NOT (DIVINED Agent[03] WEREWOLF)") == pytest.approx(none)
     assert suspicion("Agent[04] DIVINED Agent[03] WEREWOLF") == pytest.approx(none)
@@ -137,18 +138,20 @@ def test_it_learns_a_tell_from_revealed_roles():
 
         class Marked(Sleuth):
             def vote(self, view):
-                self.choice = super().vote(view)
-                return self.choice
+                choice = super().vote(view)
+                if view.day == 1:
+                    self.choice = choice
+                return choice
 
             def finish(self, view, roles):
                 super().finish(view, roles)
-                if view.role == "VILLAGER" and view.seat in view.alive:
+                if view.role == "VILLAGER":
                     hits.append(roles[self.choice] == "WEREWOLF")
 
         arena(partial(Marked, **options), Giveaway, games=100, seed=1)
         return np.mean(hits[3:])
 
-    assert late_hits() == 1 and late_hits(learn=False) < 0.9
+    assert late_hits() > 0.95 and late_hits(learn=False) < 0.5
 
 
 @pytest.mark.parametrize("against", ["talker", "killer-queen"])
@@ -277,16 +280,68 @@ def test_it_learns_who_keeps_their_word():
     assert chance_of_the_stated_result(True) > 0.95 and chance_of_the_stated_result(False) < 0.8
 
 
-@pytest.mark.parametrize(("victim", "tells"), [(1, [0, 1, 1, 1, 1, 0, 1]), (2, [0] * 7)])
-def test_a_werewolf_that_is_always_found_takes_on_a_tell(victim, tells):
-    sleuth, skipped = Sleuth(), []
-    for _ in tells:
-        game = Scene(sleuth, "WEREWOLF", werewolves=(1,))
-        skipped.append(sleuth.talk(game.view) == "Skip")
-        game.say(2, "VOTE Agent[01]")
+@pytest.mark.parametrize(
+    ("cast", "victim", "openings"),
+    [
+        (CASTS[5], 1, "VOTE Skip COMINGOUT Skip Skip COMINGOUT Skip"),
+        (CASTS[15], 1, "VOTE Skip VOTE Skip Skip VOTE Skip"),
+        (CASTS[5], 2, "VOTE VOTE VOTE VOTE VOTE VOTE VOTE"),
+    ],
+)
+def test_a_werewolf_that_is_always_found_takes_on_a_tell(cast, victim, openings):
+    sleuth, roles = Sleuth(), [role for role, count in cast.items() for _ in range(count)]
+    for opening in openings.split():
+        game = Scene(sleuth, "WEREWOLF", cast, werewolves=(1, 2, 3)[: cast["WEREWOLF"]])
+        assert sleuth.talk(game.view).split()[0] == opening
+        for seat in game.view.others:
+            game.say(seat, "VOTE Agent[01]")
         game.public.execute(victim, {2: 1})
-        sleuth.finish(game.view, dict(enumerate(FIVE[::-1], 1)))
-    assert skipped == tells
+        sleuth.finish(game.view, dict(enumerate(roles[::-1], 1)))
+
+
+class Babbler(Agent):
+    def talk(self, view):
+        rng, me = view.rng, f"Agent[{view.seat}]"
+        you = f"Agent[{rng.choice(view.others)}]"
+        return rng.choice(
+            [
+                "Over",
+                f"COMINGOUT {me} {rng.choice(ROLES)}",
+                f"DIVINED {you} WEREWOLF",
+                f"VOTE {you}",
+            ]
+        )
+
+
+def test_it_learns_to_ignore_a_table_of_babblers():
+    surprise = []
+
+    class Marked(Sleuth):
+        def start(self, view):
+            super().start(view)
+            self.noted = None
+
+        def vote(self, view):
+            if view.day == 1 and view.role == "VILLAGER":
+                self.noted = self.belief(view).WEREWOLF
+            return super().vote(view)
+
+        def finish(self, view, roles):
+            super().finish(view, roles)
+            if self.noted is not None:
+                wolf = next(seat for seat, role in roles.items() if role == "WEREWOLF")
+                surprise.append(-np.log2(self.noted[wolf]))
+
+    arena(Marked, Babbler, games=200, seed=1)
+    assert np.mean(surprise) < 2.4  # A guess among four costs 2 bits.
+
+
+def test_credibility_rises_with_true_clues_and_falls_with_false_ones():
+    credibility, evidence = Credibility(), np.zeros((5, 6))
+    evidence[[0, 4], 5] = 3  # Both look like the werewolf, and the second one is.
+    for _ in range(10):
+        credibility.learn(evidence, dict(enumerate(FIVE, 1)))
+    assert credibility.powers(5) == pytest.approx([0, 0.7, 0.7, 0.7, 1], abs=0.02)
 
 
 def test_a_fake_seer_never_names_a_fourth_werewolf():

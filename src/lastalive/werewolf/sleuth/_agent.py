@@ -53,8 +53,8 @@ class Sleuth(Agent):
 
     def start(self, view: View) -> None:
         self._belief = Belief(view, self._habits[5 if view.players < 10 else 15], self._trust)
-        self._story = Story(view, self._belief)
         self._manner.start(view)
+        self._story = Story(view, self._belief, self._manner.bluff)
         self._rng = np.random.Generator(np.random.PCG64(view.rng.getrandbits(64)))
         self._day = self._turn = self._target = 0
         self._to_say: list[str] = []
@@ -64,9 +64,7 @@ class Sleuth(Agent):
         if self._learn:
             clues = self._belief.learn(roles)
             self._forecast.learn(view)
-            self._manner.finish(
-                view, roles, sum(c.situation == "stated vote, day 1" for c in clues)
-            )
+            self._manner.finish(view, sum(c.situation == "stated vote, day 1" for c in clues))
 
     def belief(self, view: View) -> pd.DataFrame:
         return belief_table(view, self._belief.chances()[1:].tolist())

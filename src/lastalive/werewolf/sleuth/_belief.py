@@ -9,6 +9,7 @@ from lastalive.werewolf._certain import Certain
 from lastalive.werewolf._view import ROLES, Dawn, Talk, View
 from lastalive.werewolf.agents._minutes import Minutes
 from lastalive.werewolf.sleuth._clues import Clue, Clues
+from lastalive.werewolf.sleuth._credibility import Credibility
 from lastalive.werewolf.sleuth._likelihoods import Counts, Key, count
 from lastalive.werewolf.sleuth._posterior import posterior
 
@@ -18,6 +19,7 @@ TRUST = {"claim": 1.0, "result": 0.7, "stated": 0.2, "vote": 0.8, "attack": 1.0,
 
 # How many chances it takes for each level to count as much as the one before it.
 PATIENCE = {"fitted": 4.0, "table": 10.0, "seat": 30.0}
+DOUBT = 0.02  # How often a stranger acts out of character, as if in any role.
 _FLAT = np.full((len(ROLES), 2), 0.25)
 _NO_GUARD = -30.0  # Not -inf: under other settings, a quiet night needs no bodyguard.
 
@@ -29,6 +31,7 @@ class Habits:
         self._fitted, self._table = fitted, Counts()
         self._seats: defaultdict[int, Counts] = defaultdict(Counts)
         self._usual: dict[Key, np.ndarray] = {}
+        self.credibility = Credibility()
 
     def learn(self, clues: Iterable[Clue], roles: Mapping[int, str]) -> None:
         for clue in clues:
@@ -40,6 +43,7 @@ class Habits:
         key = clue.situation, clue.act
         if key not in self._usual:
             fitted = self._fitted.refine(_FLAT, key, PATIENCE["fitted"])
+            fitted = (1 - DOUBT) * fitted + DOUBT * fitted.mean()
             self._usual[key] = self._table.refine(fitted, key, PATIENCE["table"])
         log: np.ndarray = np.log(
             self._seats[clue.seat].refine(self._usual[key], key, PATIENCE["seat"])
@@ -58,7 +62,8 @@ class Belief:
         self._view, self._habits, self._trust = view, habits, trust
         self._clues = Clues(view.players)
         self._certain = {True: Certain(view), False: Certain(view, private=False)}
-        self._own = np.zeros((view.players, len(ROLES)))
+        self._power = habits.credibility.powers(view.players)[:, None]
+        self._own, self._nights = np.zeros((2, view.players, len(ROLES)))
         self._linked = np.zeros((view.players, view.players, len(ROLES)))
         self._heard = self._weighed = 0
         self._clue_count = (0, 0)
@@ -72,6 +77,9 @@ class Belief:
     def learn(self, roles: Mapping[int, str]) -> list[Clue]:
         """Add the other players' clues to the table's habits, and return them."""
         self._listen()
+        self._weigh_new()
+        wolves = [seat - 1 for seat, role in roles.items() if role == "WEREWOLF"]
+        self._habits.credibility.learn(self._own + self._linked[wolves].sum(axis=0), roles)
         clues = [clue for clue in self._clues.found if clue.seat != self._view.seat]
         self._habits.learn(clues, roles)
         return clues
@@ -105,15 +113,18 @@ class Belief:
 
     def _evidence(self, private: bool) -> tuple[np.ndarray, np.ndarray]:
         """The log-likelihoods `own` and `linked` that `posterior` takes."""
+        self._weigh_new()
+        self._weigh(self._clues.pending(), own := self._own.copy())
+        own, linked = self._power * own + self._nights, self._power * self._linked
+        if private:
+            me = self._view.seat - 1
+            own[me] = [0 if role == self._view.role else -np.inf for role in ROLES]
+            linked[:, me] = 0  # My own acts tell me nothing.
+        return own, linked
+
+    def _weigh_new(self) -> None:
         self._weigh(self._clues.found[self._weighed :], self._own)
         self._weighed = len(self._clues.found)
-        self._weigh(self._clues.pending(), own := self._own.copy())
-        if not private:
-            return own, self._linked
-        me, linked = self._view.seat - 1, self._linked.copy()
-        own[me] = [0 if role == self._view.role else -np.inf for role in ROLES]
-        linked[:, me] = 0  # My own acts tell me nothing.
-        return own, linked
 
     def _weigh(self, clues: list[Clue], own: np.ndarray) -> None:
         for clue in clues:
@@ -127,6 +138,6 @@ class Belief:
         """Nobody died, so the bodyguard was alive, and the player it guarded is human."""
         view, alive = self._view, self._clues.minutes.alive
         dead = [seat - 1 for seat in range(1, view.players + 1) if seat not in alive]
-        self._own[dead, BODYGUARD] += _NO_GUARD
+        self._nights[dead, BODYGUARD] += _NO_GUARD
         if view.role == "BODYGUARD" and day in view.night_targets:
             self._certain[True].learn(view.night_targets[day], is_wolf=False)

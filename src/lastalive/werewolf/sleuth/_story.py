@@ -9,8 +9,10 @@ MOST_RESULTS = 4  # In one day, to leave utterances for the vote.
 
 
 class Story:
-    def __init__(self, view: View, belief: Belief) -> None:
-        self._view, self._belief = view, belief
+    """A werewolf poses as a villager until it is cornered, unless it is to `bluff` at once."""
+
+    def __init__(self, view: View, belief: Belief, bluff: bool) -> None:
+        self._view, self._belief, self._bluff = view, belief, bluff
         self.claim: str | None = None
         self._told: dict[int, tuple[int, str]] = {}  # Like `View.results`.
 
@@ -49,7 +51,7 @@ class Story:
             return view.role
         against_me = list(minutes.stated.values()).count(view.seat)
         cornered = view.role == "WEREWOLF" and turn >= 2 and 2 * against_me >= len(view.alive)
-        if view.role == "POSSESSED" or cornered:
+        if view.role == "POSSESSED" or cornered or self._bluff:
             crowded = len(minutes.claimants("SEER")) > len(minutes.claimants("MEDIUM")) + 1
             return "MEDIUM" if crowded and "MEDIUM" in view.cast else "SEER"
         return None
