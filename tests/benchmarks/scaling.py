@@ -22,7 +22,7 @@ COMMANDS = [
     ("clocktower odds --minions 25 --players {}", 100),
     ("clocktower characters --minions 3 --players {}", 15),
     ("clocktower length --minions 3 --up-to 100 --players {}", 15),
-    ("clocktower fair --minions 3 --players {}", 15),
+    ("clocktower fair --players {}", 15),
     ("clocktower formula --minions 1 --players {}", 7),
     ("clocktower best-plan --minions 3 --players {}", 15),
     ("clocktower skill --minions 3 --players {}", 15),

@@ -39,6 +39,7 @@ def table(capsys):
         ("clocktower skill --players 7 --chance 19/27", "suspicion", 2.0),
         ("clocktower length --players 7", "chance_fraction", "1/7"),
         ("clocktower fair --players 15", "fair_minions", 6),
+        ("clocktower fair --players 50", "fair_minions", 23),
         ("clocktower formula --players 3 --minions 0", "good_wins", "w/(w + 2)"),
         ("night-king odds --living 10 --dead 5", "living_win_chance", 0.30745625495910645),
         (

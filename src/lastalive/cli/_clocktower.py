@@ -1,6 +1,7 @@
 """lastalive clocktower ..."""
 
 from fractions import Fraction
+from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -53,6 +54,17 @@ def _setups(
     options: dict[str, Any] = {"characters": character or (), "suspicion": suspicion}
     options |= {"pass_at": () if never_pass else pass_at or (4,), "night_first": night_first}
     return [Setup(size, minions, **options) for size in sizes(players)]
+
+
+@wraps(_setups)
+def _setups_of_any_size(players: str, minions: int | None, **options: Any) -> "list[Setup]":
+    """For a search over Minion counts: a size with no official number starts from one."""
+    from lastalive.clocktower._setup import official_minions
+
+    counts = [
+        (n, (official_minions(n) or 1) if minions is None else minions) for n in sizes(players)
+    ]
+    return [_setups(str(size), count, **options)[0] for size, count in counts]
 
 
 def _print_rows(rows: list[tuple[Any, ...]], columns: str, csv: bool) -> None:
@@ -177,9 +189,9 @@ def length(
 
 
 @app.command()
-@takes(_setups)
+@takes(_setups_of_any_size)
 def fair(setups: "list[Setup]", csv: Csv = False) -> None:
-    """The Minion counts closest to even odds, beside the count given (outside 5-15, give any)."""
+    """The Minion counts closest to even odds, beside the count given (else the official, or 1)."""
     from lastalive import clocktower
 
     rows = [

@@ -56,8 +56,8 @@ def draw_chain(
         elif not isinstance(successor, End):
             (x, y), (u, v) = place[state], place[successor]
             bend = 0 if u > x else 0.3
-            arrow = {"arrowstyle": "-|>", "color": GREY, "connectionstyle": f"arc3,rad={bend}"}
-            arrow |= {"shrinkA": 5, "shrinkB": 5}
+            arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 5, "shrinkB": 5}
+            arrow["connectionstyle"] = f"arc3,rad={bend}"
             ax.annotate("", (int(u <= x), 0.5), (1, 0.5), nodes[successor], nodes[state], arrow)
             middle = (x + u + bend * (v - y)) / 2, (y + v - bend * (u - x)) / 2
             paper = {"facecolor": "white", "edgecolor": "none", "pad": 1}

@@ -64,7 +64,11 @@ class Table:
 
 def top_scorers(votes: Mapping[int, int]) -> list[int]:
     """The players with the most votes."""
-    targets = list(votes.values())
-    counts = {target: targets.count(target) for target in targets}
-    most = max(counts.values(), default=0)
-    return [target for target, count in counts.items() if count == most]
+    targets, most = list(votes.values()), 0
+    top: list[int] = []
+    for target in targets:  # Faster than a Counter, at the heart of the arena's loop.
+        if (count := targets.count(target)) > most:
+            top, most = [target], count
+        elif count == most and target not in top:
+            top.append(target)
+    return top
