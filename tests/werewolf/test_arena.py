@@ -135,3 +135,14 @@ def test_our_agents_are_grammatical_and_legal_in_every_role(name, players, games
         games=games,
     )
     assert len(moves) == (4 if players == 5 else 6)
+
+
+def test_the_paired_interval_is_agresti_and_mins():
+    ours, theirs = [], []
+    arena("killer-queen", games=60, on_game=ours.append)
+    arena("random", games=60, on_game=theirs.append)
+    pairs = [(a.won, b.won) for a, b in zip(ours, theirs)]
+    b, c, n = pairs.count((True, False)) + 0.5, pairs.count((False, True)) + 0.5, 60 + 2
+    half = 1.959964 * (b + c - (b - c) ** 2 / n) ** 0.5 / n
+    row = compare("killer-queen", "random", games=60).iloc[-1]
+    assert [row.low, row.high] == pytest.approx([(b - c) / n - half, (b - c) / n + half])

@@ -351,3 +351,15 @@ def test_a_fake_seer_never_names_a_fourth_werewolf():
         accused.append(result.word == "WEREWOLF")
         game.dawn(executed=result.target)
     assert accused == [True] * 3 + [False] * 3
+
+
+def test_it_does_not_believe_its_own_lies():
+    game = Scene(Sleuth(), "POSSESSED")
+    game.say(1, "COMINGOUT Agent[01] SEER", "DIVINED Agent[03] WEREWOLF")
+    assert game.agent.belief(game.view).WEREWOLF.tolist() == pytest.approx([0] + [0.25] * 4)
+
+
+def test_a_stranger_who_claims_seer_may_still_be_a_villager():
+    game = Scene(Sleuth(), "VILLAGER")
+    game.say(2, "COMINGOUT Agent[02] SEER")
+    assert 0.01 < game.agent.belief(game.view).VILLAGER[2] < 0.1
