@@ -26,8 +26,9 @@ class Sleuth(Agent):
     """The `sleuth` agent: an exact posterior over all deals, from what people say and do.
 
     It starts from `likelihoods` (by default the package's). Unless `learn` is false, it learns each
-    seat's habits from the roles revealed after each game. `ignore` lists kinds of evidence to leave
-    out: "claim", "result", "stated", "vote", "attack" and "manner". It never sees a player's name.
+    seat's habits, and how far to believe them, from the roles revealed after each game. `ignore`
+    lists kinds of evidence to leave out: "claim", "result", "stated", "vote", "attack" and
+    "manner". It never sees a player's name.
     """
 
     def __init__(
