@@ -1,7 +1,6 @@
 """lastalive clocktower ..."""
 
 from fractions import Fraction
-from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -46,25 +45,20 @@ def _setups(
     ] = None,
     never_pass: Annotated[bool, typer.Option("--never-pass", help="Execute every day.")] = False,
     night_first: Annotated[bool, typer.Option("--night-first", help="Start at nightfall.")] = False,
+    *,
+    unofficial_minions: int | None = None,  # For the sizes that have no official number.
 ) -> "list[Setup]":
-    from lastalive.clocktower import Setup
+    from lastalive.clocktower._setup import Setup, official_minions
 
     if never_pass and pass_at:
         raise ValueError("give --pass-at or --never-pass, not both")
     options: dict[str, Any] = {"characters": character or (), "suspicion": suspicion}
     options |= {"pass_at": () if never_pass else pass_at or (4,), "night_first": night_first}
-    return [Setup(size, minions, **options) for size in sizes(players)]
-
-
-@wraps(_setups)
-def _setups_of_any_size(players: str, minions: int | None, **options: Any) -> "list[Setup]":
-    """For a search over Minion counts: a size with no official number starts from one."""
-    from lastalive.clocktower._setup import official_minions
-
-    counts = [
-        (n, (official_minions(n) or 1) if minions is None else minions) for n in sizes(players)
-    ]
-    return [_setups(str(size), count, **options)[0] for size, count in counts]
+    setups = []
+    for size in sizes(players):
+        usual = official_minions(size) or unofficial_minions
+        setups.append(Setup(size, usual if minions is None else minions, **options))
+    return setups
 
 
 def _print_rows(rows: list[tuple[Any, ...]], columns: str, csv: bool) -> None:
@@ -189,7 +183,7 @@ def length(
 
 
 @app.command()
-@takes(_setups_of_any_size)
+@takes(_setups, unofficial_minions=1)
 def fair(setups: "list[Setup]", csv: Csv = False) -> None:
     """The Minion counts closest to even odds, beside the count given (else the official, or 1)."""
     from lastalive import clocktower

@@ -74,17 +74,22 @@ def print_table(table: Any, csv: bool) -> None:
         print(readable(table).to_string(index=False))
 
 
-def takes(make: Command) -> Callable[[Command], Command]:
-    """Give a command the options of `make`, and pass it the result as its first argument."""
+def takes(make: Command, **fixed: Any) -> Callable[[Command], Command]:
+    """Give a command the options of `make`, and pass it the result as its first argument.
+
+    The keyword-only parameters of `make` are not options; `fixed` may set them.
+    """
 
     def decorate(command: Command) -> Command:
-        shared = inspect.signature(make).parameters
+        shared = [
+            p for p in inspect.signature(make).parameters.values() if p.kind != p.KEYWORD_ONLY
+        ]
         own = list(inspect.signature(command).parameters.values())[1:]
 
         def wrapper(**options: Any) -> None:
-            command(make(**{name: options.pop(name) for name in shared}), **options)
+            command(make(**{p.name: options.pop(p.name) for p in shared}, **fixed), **options)
 
-        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own)]
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared, *own)]
         wrapper.__name__, wrapper.__doc__ = command.__name__, command.__doc__
         wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
         wrapper.__dict__["__signature__"] = inspect.Signature(parameters)

@@ -34,9 +34,8 @@ def odds(living: Living, dead: Dead, duel: Duel = HALF, csv: Csv = False) -> Non
     """The exact chance that the living win. Armies of up to 1e60."""
     from lastalive import night_king
 
-    chance: Any = night_king.win_chance(living, dead, duel)
-    if 2 * living + dead <= 1_000:  # Beyond that the fraction is too long to print.
-        chance = night_king.exact_chance(living, dead, duel)
+    printable = 2 * living + dead <= 1_000  # Beyond that the fraction is too long.
+    chance = (night_king.exact_chance if printable else night_king.win_chance)(living, dead, duel)
     _print_row(csv, living=living, dead=dead, duel=duel, living_win_chance=chance)
 
 

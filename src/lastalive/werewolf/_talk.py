@@ -101,12 +101,14 @@ def _parse(text: str, speaker: int) -> Sentence | None:
 
 
 def _sentence(text: str, implied: int, depth: int) -> Sentence:
+    if depth < 0:
+        raise ValueError(text)
     text = text.strip()
-    if text in SILENCE and depth >= 0:
+    if text in SILENCE:
         return SILENCE[text]
     head = _HEAD.match(text)
     tail = head and head[2] in _TAILS and _TAILS[head[2]].fullmatch(text, head.end())
-    if not head or not tail or depth < 0:
+    if not head or not tail:
         raise ValueError(text)
     verb, found = head[2], tail.groupdict()
     subject, target = _number(head[1]) if head[1] else implied, _number(found.get("target"))

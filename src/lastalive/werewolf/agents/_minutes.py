@@ -1,9 +1,9 @@
 """The minutes of the meeting: who has claimed, reported and promised what."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lastalive.werewolf._table import top_scorers
 from lastalive.werewolf._talk import Sentence
 from lastalive.werewolf._view import Dawn, Execution, Talk, without
 
@@ -43,9 +43,7 @@ class Minutes:
 
     def leaders(self, voter: int) -> list[int]:
         """Whom the others most want executed, other than `voter`."""
-        votes = Counter(t for seat, t in self.stated.items() if voter not in (seat, t))
-        most = max(votes.values(), default=0)
-        return [target for target, count in votes.items() if count == most]
+        return top_scorers({seat: t for seat, t in self.stated.items() if voter not in (seat, t)})
 
     def _note(self, talk: Talk, clause: Sentence) -> None:
         speaker, verb, target, word = talk.speaker, clause.verb, clause.target, clause.word

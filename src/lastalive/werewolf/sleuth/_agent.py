@@ -50,7 +50,6 @@ class Sleuth(Agent):
         # Everything slow to load is loaded now, before the server's clock starts.
         self._habits = {size: Habits(starting_counts(likelihoods, size)) for size in (5, 15)}
         self._forecast, self._manner = Forecast(), Manner()
-        self._rng = np.random.Generator(np.random.PCG64(0))
 
     def start(self, view: View) -> None:
         self._belief = Belief(view, self._habits[5 if view.players < 10 else 15], self._trust)
