@@ -15,6 +15,7 @@ def pytest_configure(config):
     """Compare outputs strictly unless --nbval-lax is given."""
     config.option.nbval = not config.option.nbval_lax
     os.environ["LASTALIVE_OUTPUT"] = output = tempfile.mkdtemp(prefix="lastalive-")
+    os.environ["TQDM_DISABLE"] = "1"  # A progress bar is no part of a cell's output.
     config.add_cleanup(lambda: shutil.rmtree(output, ignore_errors=True))
 
 

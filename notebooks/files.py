@@ -10,9 +10,10 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from IPython.display import display
 
-from lastalive.cli._common import write_whole
-from lastalive.display import with_decimals
+from lastalive.display import as_csv
+from lastalive.saving import write_whole
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -23,17 +24,23 @@ def _target(folder: str, name: str) -> Path:
     return path
 
 
-def save_figure(name: str, dpi: int = 130) -> None:
-    """Save the current figure in figures/, and show it."""
-    plt.savefig(image := io.BytesIO(), format="png", dpi=dpi, metadata={"Software": None})
+def show_figure(alt: str) -> None:
+    """Show the current figure. `alt` says what it shows, for a reader who cannot see it."""
+    display(plt.gcf(), metadata={"image/png": {"alt": alt}})
+    plt.close()
+
+
+def save_figure(name: str, dpi: int = 130, *, alt: str = "") -> None:
+    """Save the current figure in figures/, and show it. The file and the notebook keep `alt`."""
+    about = {"Software": None, "Description": alt or None}
+    plt.savefig(image := io.BytesIO(), format="png", dpi=dpi, metadata=about)
     write_whole(_target("figures", name), image.getvalue())
-    plt.show()
+    show_figure(alt)
 
 
 def save_table(table: pd.DataFrame, name: str) -> None:
     """Save a table in data/, with exact values as both decimal and fraction."""
-    text = with_decimals(table).to_csv(index=False, lineterminator="\n")
-    write_whole(_target("data", name), text.encode())
+    write_whole(_target("data", name), as_csv(table).encode())
 
 
 def read_table(name: str) -> pd.DataFrame:

@@ -19,7 +19,8 @@ from lastalive.cli import run
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
-PUBLIC = ["chain", "clocktower", "night_king", "werewolf", "plots", "display"]
+HELPERS = sorted(ROOT.glob("notebooks/**/*.py"))  # The experiments and helpers/ among them.
+PUBLIC = ["chain", "clocktower", "night_king", "werewolf", "plots", "display", "saving"]
 README = (ROOT / "README.md").read_text("utf-8")
 
 
@@ -37,10 +38,7 @@ def test_a_notebook_is_saved_run_from_the_top(path):
 
 def test_every_saved_file_has_one_producer_and_every_table_is_described():
     sources = [cell.source for path in NOTEBOOKS for cell in code_cells(path)]
-    sources += [
-        path.read_text("utf-8")
-        for path in (ROOT / "notebooks/experiments.py", *ROOT.glob("tests/benchmarks/*.py"))
-    ]
+    sources += [path.read_text("utf-8") for path in (*HELPERS, *ROOT.glob("tests/benchmarks/*.py"))]
     produced = [
         leaf.value
         for source in sources
@@ -96,6 +94,7 @@ def test_imports_run_one_way():
         "chain": 1,
         "clocktower": 2,
         "night_king": 2,
+        "trouble_brewing": 2,
         "werewolf": 2,
         "plots": 3,
         "cli": 4,

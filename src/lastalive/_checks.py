@@ -3,6 +3,7 @@
 import math
 import numbers
 import reprlib
+import unicodedata
 from fractions import Fraction
 
 Ratio = int | float | Fraction
@@ -15,6 +16,16 @@ def show(value: object) -> str:
         return reprlib.repr(value)
     except ValueError:  # Python refuses to print integers of thousands of digits.
         return "a huge number"
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Text that cannot steer a terminal: control characters, bar those to `keep`, are spelt out."""
+    return "".join(ascii(c)[1:-1] if _steers(c) and c not in keep else c for c in text)
+
+
+def _steers(character: str) -> bool:
+    reorders = unicodedata.bidirectional(character) in ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI")
+    return reorders or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:

@@ -1,4 +1,4 @@
-"""Run jobs in order, in this process or across several, with a progress bar on a terminal."""
+"""Run jobs in order, in this process or across several, with a progress bar."""
 
 import multiprocessing
 import signal
@@ -8,9 +8,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from tqdm import tqdm
-
 from lastalive._checks import whole
+from lastalive._progress import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -37,11 +36,7 @@ def run_jobs(
             results = _in_order(work, jobs, executor, _AHEAD, stack)
         elif workers > 1:
             results = _in_order(work, jobs, stack.enter_context(_pool(workers)), 4 * workers)
-        yield stack.enter_context(_Bar(results, total=total, unit=unit, disable=None, leave=False))
-
-
-class _Bar(tqdm):  # type: ignore[misc]
-    monitor_interval = 0  # No monitor thread: the process pool may fork.
+        yield stack.enter_context(progress(results, total, unit))
 
 
 def _in_order(

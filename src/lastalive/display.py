@@ -1,10 +1,13 @@
 """Tables of exact Fractions, made fit to save or to read."""
 
+import re
 from fractions import Fraction
 
 import pandas as pd
 
-__all__ = ["readable", "with_decimals"]
+from lastalive._checks import printable
+
+__all__ = ["as_csv", "readable", "with_decimals"]
 
 
 def with_decimals(table: pd.DataFrame) -> pd.DataFrame:
@@ -21,9 +24,21 @@ def with_decimals(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def as_csv(table: pd.DataFrame) -> str:
+    """`with_decimals(table)` as CSV, without the index.
+
+    Text that a spreadsheet would run as a formula, such as a player named =1+1, gets a leading
+    apostrophe. Control characters other than a newline are spelt out.
+    """
+    table = with_decimals(table).rename(columns=_inert)
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = pd.Series(map(_inert, table[name]), table.index, dtype=object)
+    return str(table.to_csv(index=False, lineterminator="\n"))
+
+
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """The table as text: numbers to four places, and Fractions of up to 12 digits beside them."""
-    return table.astype(object).map(_text)
+    return table.astype(object).map(_text).rename(columns=_heading)
 
 
 def _text(value: object) -> str:
@@ -32,7 +47,19 @@ def _text(value: object) -> str:
         return f"{exact} = {_text(float(value))}" if exact else _text(float(value))
     if isinstance(value, float):
         return "-" if pd.isna(value) else format(value, ".5g" if 0 < abs(value) < 1e-3 else ".4f")
-    return str(value)
+    return printable(str(value))
+
+
+def _heading(name: object) -> object:
+    return printable(name) if isinstance(name, str) else name
+
+
+def _inert(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = printable(value, keep="\n")
+    is_number = re.fullmatch(r"[+-]?[\d.]+(/\d+)?", text)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) and not is_number else text
 
 
 def _fraction(value: object, digits: int) -> str:

@@ -1,9 +1,14 @@
 """The `lastalive` command. Commands import the studies when they run, so that --help is quick."""
 
+import io
 import os
 import signal
 import sys
+from typing import Annotated
 
+import typer
+
+from lastalive._checks import printable
 from lastalive.cli import _clocktower, _night_king, _reproduce, _werewolf
 from lastalive.cli._common import group
 
@@ -16,9 +21,28 @@ app.add_typer(_night_king.app, name="night-king")
 app.add_typer(_werewolf.app, name="werewolf")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("lastalive", version("lastalive"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
 def main() -> None:
     """Run the command line. Exit with 0, 1 (failure), 2 (bad usage) or 130 (interrupted)."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Any name prints in any encoding.
     sys.exit(run(sys.argv[1:]))
 
 
@@ -33,7 +57,7 @@ def run(arguments: list[str]) -> int:
         return 1
     except Exception as error:
         if hasattr(error, "format_message"):  # Typer's usage errors share no public base class.
-            message = error.format_message()
+            message = printable(error.format_message(), keep="\n")
             print(message if message.startswith("Usage:") else f"error: {message}", file=sys.stderr)
             return 2
         if not isinstance(error, ValueError | OSError | RuntimeError | MemoryError):
@@ -41,6 +65,6 @@ def run(arguments: list[str]) -> int:
         message = str(error) or type(error).__name__
         if isinstance(error, OSError) and error.filename:
             message = f"{error.filename}: {error.strerror}"
-        print("error:", *message.splitlines(), file=sys.stderr)
+        print("error:", *map(printable, message.splitlines()), file=sys.stderr)
         return 1
     return status or 0

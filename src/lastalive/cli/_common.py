@@ -1,22 +1,41 @@
-"""Reading numbers as people type them, printing tables, and writing files whole."""
+"""Reading numbers as people type them, and printing tables."""
 
 import inspect
 import os
 import re
-import sys
 from collections.abc import Callable
 from fractions import Fraction
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
+
+from lastalive.saving import write_whole as write_whole
 
 Command = Callable[..., Any]
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?"
 
 
+class _Command(TyperCommand):
+    """A command that refuses a second value for an option, where Typer would drop the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            takes_one_value = not option.multiple and not getattr(option, "is_flag", False)
+            if takes_one_value and given.count(option) > 1:
+                ctx.fail(f"{option.opts[-1]} is given more than once, and takes one value")
+        return super().parse_args(ctx, args)
+
+
+class _Group(typer.Typer):
+    def command(self, name: str | None = None, **options: Any) -> Any:
+        return super().command(name, cls=_Command, **options)
+
+
 def group(about: str) -> typer.Typer:
-    return typer.Typer(
+    """A group of commands in the house style."""
+    return _Group(
         help=about,
         no_args_is_help=True,
         add_completion=False,
@@ -29,6 +48,8 @@ def count(text: str) -> int:
     plain = str(text).strip().lower()
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}([,_]\d{3})+", plain):
         plain = re.sub("[,_]", "", plain)
+    if re.fullmatch(r"[+-]?\d{1,3}(\.\d{3})+", plain):  # In much of the world, 10.000 is 10,000.
+        raise typer.BadParameter(f"{text!r:.60} is ambiguous; write it without the point")
     if len(plain) < 500 and re.fullmatch(_DECIMAL, plain) and Fraction(plain).denominator == 1:
         return int(Fraction(plain))
     raise typer.BadParameter(f"{text!r:.60} is not a whole number like 10000, 10,000 or 1e4")
@@ -66,12 +87,18 @@ CORES = min(os.cpu_count() or 1, 8)
 
 
 def print_table(table: Any, csv: bool) -> None:
-    from lastalive.display import readable, with_decimals
+    """Print a DataFrame for a program or for a person. Either way, users' text stays text."""
+    import pandas as pd
+
+    from lastalive.display import as_csv, readable
 
     if csv:
-        with_decimals(table).to_csv(sys.stdout, index=False, lineterminator="\n")
+        print(as_csv(table), end="")
+    elif table.empty:
+        print("No rows.")
     else:
-        print(readable(table).to_string(index=False))
+        with pd.option_context("display.unicode.east_asian_width", True):
+            print(readable(table).to_string(index=False))
 
 
 def takes(make: Command, **fixed: Any) -> Callable[[Command], Command]:
@@ -96,17 +123,3 @@ def takes(make: Command, **fixed: Any) -> Callable[[Command], Command]:
         return wrapper
 
     return decorate
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that an interruption never leaves half of it."""
-    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
-        path.write_bytes(data)
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

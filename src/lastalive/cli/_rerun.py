@@ -11,7 +11,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from lastalive.cli._common import write_whole
+from lastalive.saving import write_whole
 
 
 def rerun(path: Path, root: Path) -> str | None:
@@ -38,7 +38,7 @@ async def _execute(notebook: nbformat.NotebookNode, folder: Path, staging: str) 
     if os.name == "posix":  # Private socket files, not open ports.
         kernel.transport, kernel.ip = "ipc", f"{staging}/kernel"
     client = NotebookClient(notebook, km=kernel, record_timing=False, coalesce_streams=True)
-    environment = os.environ | {"LASTALIVE_OUTPUT": staging}
+    environment = os.environ | {"LASTALIVE_OUTPUT": staging, "TQDM_DISABLE": "1"}
     try:
         await client.async_start_new_kernel(cwd=folder, env=environment)
         await client.async_start_new_kernel_client()
