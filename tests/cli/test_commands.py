@@ -127,7 +127,7 @@ def test_a_failed_fit_damages_no_file(tmp_path, monkeypatch):
         ("night-king army --dead 1e10", "1,000,000,000"),
         ("night-king simulate --living 1e12 --dead 1e6", "limit"),
         ("night-king sweep --step 0", "step must be"),
-        ("werewolf arena --players 7", "5 or 15"),
+        ("werewolf arena --players 19", "from 3 to 18"),
         ("werewolf arena --against nobody", "unknown agent"),
         ("werewolf connect -h 127.0.0.1 -p 70000", "port must be"),
         ("werewolf connect -h 127.0.0.1 -p 0 -n a,b", "must be"),

@@ -1,20 +1,22 @@
 from pathlib import Path
 from random import Random
 
-from lastalive.werewolf import Talk, View, parse
-from lastalive.werewolf._view import CASTS, Public
+from lastalive.werewolf import Rules, Talk, View, parse
+from lastalive.werewolf._rules import rules_for
+from lastalive.werewolf._view import Public, record
 
 RECORDINGS = Path(__file__).parent / "recordings"
 LOGS = sorted(RECORDINGS.glob("*/*.log.gz"))
 WIRES = sorted(RECORDINGS.glob("wire/*.jsonl.gz"))
+FIVE = rules_for(5).cast
 SEVEN = {"VILLAGER": 1, "SEER": 1, "MEDIUM": 1, "BODYGUARD": 1, "POSSESSED": 1, "WEREWOLF": 2}
 
 
 class Scene:
     """A scripted game as seat 1 sees it, starting on the morning of day 1."""
 
-    def __init__(self, agent, role, cast=CASTS[5], werewolves=(), result=None):
-        self.public = Public(cast)
+    def __init__(self, agent, role, cast=FIVE, werewolves=(), result=None):
+        self.public = Public(Rules(cast))
         self.view = View(self.public, 1, role, werewolves, Random(0))
         self.agent = agent
         agent.start(self.view)
@@ -22,7 +24,7 @@ class Scene:
 
     def say(self, speaker, *texts, turn=0):
         for k, text in enumerate(texts, turn):
-            self.view.events.append(Talk(self.view.day, k, speaker, text, parse(text, speaker)))
+            record(self.view.events, Talk(self.view.day, k, speaker, text, parse(text, speaker)))
 
     def dawn(self, executed=None, eaten=None, result=None):
         if executed:
@@ -42,4 +44,5 @@ class Scene:
 def snapshot(view):
     """Everything in a view, as plain values."""
     own = view.seat, view.role, view.werewolves, dict(view.results), dict(view.night_targets)
-    return *own, view.day, view.alive, dict(view.cast), list(view.events), dict(view.tie)
+    own += (dict(view.attack_votes), view.talks_left)
+    return *own, view.day, view.alive, view.rules, list(view.events), dict(view.tie)

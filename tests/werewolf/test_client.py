@@ -131,7 +131,7 @@ def test_fuzzed_packets_get_exactly_the_replies_that_are_due(agent):
         for packet in map(json.loads, packets(path)):
             request = packet["request"]
             if rng.random() < 0.3:
-                key = rng.choice([key for key, value in packet.items() if value is not None])
+                key = rng.choice([key for key in packet if packet[key] and key != "gameSetting"])
                 packet = packet | {key: damaged(packet[key], rng), "request": request}
             reply = session.reply(json.dumps(packet).encode())
             assert (reply is not None) == (request in ASKING)

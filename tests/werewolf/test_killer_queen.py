@@ -3,13 +3,13 @@ import math
 import pytest
 
 from lastalive.werewolf import KillerQueen, Weights
-from lastalive.werewolf._view import CASTS
+from lastalive.werewolf._rules import rules_for
 from tests.werewolf.helpers import Scene
 
 
 def scene(role, players=15, weights=None, **options):
     pack = ((1, 2, 3) if players == 15 else (1,)) if role == "WEREWOLF" else ()
-    return Scene(KillerQueen(weights), role, CASTS[players], pack, **options)
+    return Scene(KillerQueen(weights), role, rules_for(players).cast, pack, **options)
 
 
 def table(scene, decision="vote"):

@@ -12,8 +12,9 @@ from lastalive.werewolf._certain import role_probabilities
 from lastalive.werewolf._client import connect
 from lastalive.werewolf._logs import Log, read_log
 from lastalive.werewolf._roster import AgentError, make_agent
+from lastalive.werewolf._rules import ROLES, Rules
 from lastalive.werewolf._talk import Sentence, parse
-from lastalive.werewolf._view import ROLES, Dawn, Execution, Talk, View
+from lastalive.werewolf._view import Dawn, Execution, Talk, View
 from lastalive.werewolf.agents._base import Agent
 from lastalive.werewolf.agents._killer_queen import KillerQueen, Weights
 from lastalive.werewolf.agents._talker import Talker
@@ -30,6 +31,7 @@ __all__ = [
     "Likelihoods",
     "Log",
     "Played",
+    "Rules",
     "Sentence",
     "Sleuth",
     "Talk",

@@ -15,8 +15,8 @@ from lastalive._parallel import run_jobs
 from lastalive._stats import Z95, wilson
 from lastalive.werewolf._game import Game
 from lastalive.werewolf._roster import AgentError, Spec, label, make_agent
+from lastalive.werewolf._rules import rules_for, team
 from lastalive.werewolf._table import Table
-from lastalive.werewolf._view import CASTS, table_size, team
 
 SET = 100
 MAX_GAMES = 10**9
@@ -73,7 +73,7 @@ def arena(
             if on_game:
                 for game in played:
                     on_game(game)
-    counts = {role: (tally[role, True], tally[role, False]) for role in CASTS[players]}
+    counts = {role: (tally[role, True], tally[role, False]) for role in rules_for(players).cast}
     wins = sum(won for won, _ in counts.values())
     village = sum(pair[team(role) == "WEREWOLF"] for role, pair in counts.items())
     counts |= {"all": (wins, int(games) - wins), "village": (village, int(games) - village)}
@@ -108,7 +108,7 @@ def compare(
     """
     total, first = _sets(agent, against, players, games, seed)
     _, second = _sets(baseline, against, players, games, seed)
-    tallies = {role: Counter[tuple[bool, bool]]() for role in [*CASTS[players], "all"]}
+    tallies = {role: Counter[tuple[bool, bool]]() for role in [*rules_for(players).cast, "all"]}
     with run_jobs(_play_pair, zip(first, second), total, "set", workers, executor) as results:
         for pairs in results:
             for ours, theirs in pairs:
@@ -151,7 +151,7 @@ def _sets(
 ) -> tuple[int, Iterator[_Set]]:
     """Check the arguments; then give the number of sets, and the sets."""
     players, games, seed = (
-        table_size(players),
+        rules_for(players).players,
         whole("games", games, 1, MAX_GAMES),
         valid_seed(seed),
     )
@@ -174,11 +174,12 @@ def _play_set(job: _Set) -> list[Played]:
     specs.insert(hero := dealer.randrange(len(specs) + 1), job.agent)
     agents = [make_agent(spec) for spec in specs]
     names = [label(spec) for spec in specs] if job.logs else []
-    roles = [role for role, count in CASTS[len(specs)].items() for _ in range(count)]
+    rules = rules_for(len(specs))
+    roles = [role for role, count in rules.cast.items() for _ in range(count)]
     played = []
     for number in job.games:
         dealer.shuffle(roles)
-        game = Game(agents, Table(roles, rngs), dice, names)
+        game = Game(agents, Table(roles, rngs, rules), dice, names)
         try:
             winner = game.play()
         except (Exception, SystemExit) as error:

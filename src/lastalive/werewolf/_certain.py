@@ -12,7 +12,8 @@ from itertools import combinations
 import pandas as pd
 
 from lastalive._checks import show
-from lastalive.werewolf._view import ROLES, Dawn, Execution, Talk, View, without
+from lastalive.werewolf._rules import ROLES
+from lastalive.werewolf._view import Dawn, Execution, Talk, View, without
 
 
 @cache

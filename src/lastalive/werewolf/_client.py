@@ -6,7 +6,7 @@ from random import Random
 from lastalive._checks import show, valid_seed, whole
 from lastalive.werewolf._packets import Session
 from lastalive.werewolf._roster import Spec, label, make_agent
-from lastalive.werewolf._view import ROLES
+from lastalive.werewolf._rules import ROLES
 
 MAX_LINE = 16 * 2**20
 CONNECT_SECONDS = 10

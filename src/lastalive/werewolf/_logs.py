@@ -10,9 +10,10 @@ from random import Random
 
 from lastalive._checks import show, whole
 from lastalive._files import MAX_BYTES, as_path, decode
-from lastalive.werewolf._table import Table, top_scorers
+from lastalive.werewolf._rules import ROLES, species
+from lastalive.werewolf._table import Election, Table, top_scorers
 from lastalive.werewolf._talk import parse
-from lastalive.werewolf._view import CASTS, ROLES, Talk, View, species
+from lastalive.werewolf._view import CASTS, Talk, View, record
 
 Line = tuple[int, str]  # Its number in the file, and its text.
 
@@ -93,35 +94,31 @@ class _Replay:
 
     def mornings(self) -> Iterator[Table]:
         table = self.table
-        while True:
-            self._expect(table.status_lines(self.names))
-            yield table
-            if table.winner():
-                break
-            self._day()
+        for moment in table.moments(self):
+            if moment != "dusk":
+                self._expect(table.status_lines(self.names))
+                yield table
         self._expect([table.result_line()])
         if self.at < len(self.lines):
             self.at += 1
             raise self._error("the log goes on after its result; give one game to a file")
 
-    def _day(self) -> None:
-        table, public = self.table, self.table.public
-        guarded = attacked = None
-        if public.day:
-            public.events += self._talks("talk", public.alive)
-            votes = self._votes()
-            seat, role = self._need("execute", 2)
-            victim = self._seat(seat, top_scorers(votes), "a player with the most votes")
-            self._same(role, table.roles[victim])
-            table.execute(victim, votes)
-        else:
-            self._whispers()
-        divined = self._night_move("divine", "SEER", public.alive)
-        if public.day:
-            self._whispers()
-            guarded = self._night_move("guard", "BODYGUARD", table.roles)
-            attacked = self._attack(guarded) if table.wolves() else None
-        table.dawn(divined, guarded, attacked)
+    def talk(self) -> None:
+        for talk in self._talks("talk", self.table.public.alive):
+            record(self.table.public.events, talk)
+
+    def vote(self) -> Election:
+        votes = self._votes()
+        seat, role = self._need("execute", 2)
+        victim = self._seat(seat, top_scorers(votes), "a player with the most votes")
+        self._same(role, self.table.roles[victim])
+        return victim, votes
+
+    def divine(self) -> int | None:
+        return self._night_move("divine", "SEER", self.table.public.alive)
+
+    def guard(self) -> int | None:
+        return self._night_move("guard", "BODYGUARD", self.table.roles)
 
     def _talks(self, kind: str, speakers: Iterable[int]) -> list[Talk]:
         talks: list[Talk] = []
@@ -136,10 +133,9 @@ class _Replay:
             )
         return talks
 
-    def _whispers(self) -> None:
-        whispers = self._talks("whisper", self.table.wolves())
-        for seat in self.table.pack:
-            self.table.views[seat].whispers += whispers
+    def whisper(self) -> None:
+        for whisper in self._talks("whisper", self.table.wolves()):
+            record(self.table.whispers, whisper)
 
     def _votes(self) -> dict[int, int]:
         """The last round of the day's votes."""
@@ -164,17 +160,19 @@ class _Replay:
         self._same(finding, species(table.roles[target]) if role == "SEER" else table.roles[target])
         return target
 
-    def _attack(self, guarded: int | None) -> int:
+    def attack(self, guarded: int | None) -> Election:
         wolves = self.table.wolves()
         humans = set(self.table.public.alive) - set(wolves)
+        votes: dict[int, int] = {}
         while self._next_is("attackVote"):
-            wolf, target = self._take(2)
-            self._seat(wolf, wolves, "a living werewolf")
-            self._seat(target, humans, "a living human")
+            seat, target = self._take(2)
+            if (wolf := self._seat(seat, wolves, "a living werewolf")) in votes:
+                votes = {}
+            votes[wolf] = self._seat(target, humans, "a living human")
         seat, killed = self._need("attack", 2)
         victim = self._seat(seat, humans, "a living human")
         self._same(killed, "false" if victim == guarded else "true")
-        return victim
+        return victim, votes
 
     def _next_is(self, kind: str, day: int | None = None) -> bool:
         day = self.table.public.day if day is None else day

@@ -2,14 +2,16 @@
 
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Mapping
 from random import Random
+from types import MappingProxyType
 from typing import Any
 
 from lastalive._checks import show, whole
 from lastalive.werewolf._game import as_seat
+from lastalive.werewolf._rules import LIMITS, Rules
 from lastalive.werewolf._talk import parse
-from lastalive.werewolf._view import MAX_PLAYERS, NO_VOTES, Public, Talk, View
+from lastalive.werewolf._view import NO_VOTES, Public, ReadOnlyList, Talk, View, record
 from lastalive.werewolf.agents._base import Agent
 
 logger = logging.getLogger("lastalive")
@@ -35,6 +37,8 @@ class Session:
             raise ConnectionError(f"this is not an AIWolf packet: {show(line)}") from None
         if request in ("NAME", "ROLE"):
             return self.name if request == "NAME" else self.role or "none"
+        if request == "INITIALIZE":
+            self.view, self._public = None, Public(_rules(packet))
         roles = {}
         try:
             roles = self._update(request, packet)
@@ -86,7 +90,7 @@ class Session:
         info = packet.get("gameInfo")
         roles = {int(seat): role for seat, role in info["roleMap"].items()} if info else {}
         if request == "INITIALIZE":
-            self._begin(packet["gameInfo"]["agent"], roles, packet["gameSetting"]["roleNumMap"])
+            self._begin(packet["gameInfo"]["agent"], roles)
         if (view := self.view) is None:
             raise ValueError("no game has begun")
         view.tie = NO_VOTES
@@ -95,8 +99,8 @@ class Session:
             self._dawn(view, info)
         talks = info["talkList"] if info else packet["talkHistory"]
         whispers = info["whisperList"] if info else packet["whisperHistory"]
-        self._hear("talk", talks, view.events.append)
-        self._hear("whisper", whispers, view.whispers.append)
+        self._hear("talk", talks, view.events)
+        self._hear("whisper", whispers, view.whispers)
         if info:
             self._execute(info["latestExecutedAgent"], info["latestVoteList"])
             if request in ("VOTE", "ATTACK"):
@@ -104,13 +108,13 @@ class Session:
                 view.tie = self._votes(info[key])
         return roles
 
-    def _begin(self, seat: int, roles: dict[int, str], counts: dict[str, int]) -> None:
-        self.view = None
-        cast = {role: count for role, count in counts.items() if count}
-        self._players = whole("players", sum(cast.values()), 3, MAX_PLAYERS)
-        self._public, self._heard = Public(cast), set[tuple[str, int, int]]()
+    def _begin(self, seat: int, roles: dict[int, str]) -> None:
+        self._heard = set[tuple[str, int, int]]()
+        self._attack_votes: dict[int, Mapping[int, int]] = {}
         pack = tuple(sorted(self._seat(s) for s, role in roles.items() if role == "WEREWOLF"))
         self.view = View(self._public, self._seat(seat), roles[seat], pack, self.rng)
+        self.view.whispers = ReadOnlyList()
+        self.view.attack_votes = MappingProxyType(self._attack_votes)
 
     def _dawn(self, view: View, info: dict[str, Any]) -> None:
         self._public.dawn(next(map(self._seat, info["lastDeadAgentList"]), None))
@@ -118,31 +122,40 @@ class Session:
             view.results[view.day] = self._seat(result["target"]), result["result"]
         if (target := max(info["guardedAgent"], info["attackedAgent"])) > 0:
             view.night_targets[view.day] = self._seat(target)
+        if info["attackedAgent"] > 0 or info["attackVoteList"]:
+            self._attack_votes[view.day] = self._votes(info["attackVoteList"])
 
     def _execute(self, victim: int, votes: list[dict[str, int]]) -> None:
         if victim in self._public.alive:
             self._public.execute(self._seat(victim), self._votes(votes))
 
-    def _hear(self, kind: str, entries: list[Any], add: Callable[[Talk], None]) -> None:
+    def _hear(self, kind: str, entries: list[Any], heard: list[Any]) -> None:
         for entry in entries or ():
             if (key := (kind, entry["day"], entry["idx"])) not in self._heard:
                 self._heard.add(key)
                 seat, text = self._seat(entry["agent"]), str(entry["text"])
-                add(
-                    Talk(
-                        self._public.day,
-                        whole("turn", entry["turn"], 0, 10**6),
-                        seat,
-                        text,
-                        parse(text, seat),
-                    )
-                )
+                turn = whole("turn", entry["turn"], 0, 10**6)
+                record(heard, Talk(self._public.day, turn, seat, text, parse(text, seat)))
 
-    def _votes(self, votes: list[dict[str, int]]) -> dict[int, int]:
-        return dict(sorted((self._seat(v["agent"]), self._seat(v["target"])) for v in votes))
+    def _votes(self, votes: list[dict[str, int]]) -> Mapping[int, int]:
+        pairs = [(self._seat(vote["agent"]), self._seat(vote["target"])) for vote in votes]
+        return MappingProxyType(dict(sorted(pairs)))
 
     def _seat(self, number: object) -> int:
-        return whole("a player number", number, 1, self._players)
+        return whole("a player number", number, 1, self._public.rules.players)
+
+
+def _rules(packet: dict[str, Any]) -> Rules:
+    """The rules that an INITIALIZE packet announces. A game that we cannot follow is refused."""
+    try:
+        setting = packet["gameSetting"]
+        limits = {ours: setting[theirs] for ours, theirs in LIMITS.items() if theirs in setting}
+        day_0 = bool(setting.get("talkOnFirstDay"))
+        return Rules(setting["roleNumMap"], **limits, talk_on_day_0=day_0)
+    except ValueError as error:
+        raise ConnectionError(f"we cannot play the server's game: {error}") from None
+    except MALFORMED:
+        raise ConnectionError("the game's settings are not those of an AIWolf 0.6 server") from None
 
 
 _FAILED = object()  # What an agent that raised is taken to have replied.

@@ -1,38 +1,97 @@
-"""The hidden state of a game, and who is told what. Live games and log replays both use it."""
+"""The hidden state of a game, the order of its phases, and who is told what.
 
-from collections.abc import Mapping, Sequence
+Live games and log replays both use it. They differ only in where the moves come from.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
+from types import MappingProxyType
+from typing import Protocol
 
-from lastalive.werewolf._view import CASTS, Public, View, species
+from lastalive.werewolf._rules import Rules, species
+from lastalive.werewolf._view import Public, ReadOnlyList, Talk, View
+
+Election = tuple[int | None, Mapping[int, int]]  # Who was chosen, and the deciding votes.
+
+
+class Moves(Protocol):
+    """What happens in each phase. Talk and whispers are recorded as they are spoken."""
+
+    def talk(self) -> None: ...
+    def whisper(self) -> None: ...
+    def vote(self) -> Election: ...
+    def divine(self) -> int | None: ...
+    def guard(self) -> int | None: ...
+    def attack(self, guarded: int | None) -> Election: ...
 
 
 class Table:
-    """`roles` and `views` are keyed by seat."""
+    """`roles` and `views` are keyed by seat. Without `rules`, the talk limits are the defaults."""
 
-    def __init__(self, roles: Sequence[str], rngs: Sequence[Random]) -> None:
+    def __init__(
+        self, roles: Sequence[str], rngs: Sequence[Random], rules: Rules | None = None
+    ) -> None:
         self.roles = dict(enumerate(roles, 1))
-        self.public = public = Public(CASTS[len(roles)])
+        self.public = public = Public(rules or Rules(Counter(roles)))
         self.seat_of = dict(zip(roles, public.alive))  # For the roles that only one player has.
         self.pack = pack = tuple([seat for seat in public.alive if roles[seat - 1] == "WEREWOLF"])
         self.views = {
             seat: View(public, seat, role, pack if role == "WEREWOLF" else (), rng)
             for seat, role, rng in zip(public.alive, roles, rngs)
         }
-        self.executed: int | None = None
+        self.whispers: list[Talk] = ReadOnlyList()
+        self._attack_votes: dict[int, Mapping[int, int]] = {}
+        for seat in pack:
+            self.views[seat].whispers = self.whispers
+            self.views[seat].attack_votes = MappingProxyType(self._attack_votes)
+
+    def moments(self, moves: Moves) -> Iterator[str]:
+        """Play the phases in order, with a pause at each "morning", each "dusk" and the "end".
+
+        Dusk comes after the day's talk and before its vote. The winner is decided at dawn.
+        """
+        yield "morning"
+        if self.public.rules.talk_on_day_0:
+            moves.whisper()
+            moves.talk()
+            yield "dusk"
+        else:
+            yield "dusk"
+            moves.whisper()
+        self._dawn(divined=moves.divine())
+        while not self.winner():
+            yield "morning"
+            moves.talk()
+            yield "dusk"
+            executed, votes = moves.vote()
+            if executed:
+                self.public.execute(executed, votes)
+            divined = moves.divine()
+            moves.whisper()
+            guarded = moves.guard()
+            attacked = None
+            if self.wolves():
+                attacked, votes = moves.attack(guarded)
+                self._attack_votes[self.public.day + 1] = MappingProxyType(votes)
+            self._dawn(divined, executed, guarded, attacked)
+        yield "end"
 
     def wolves(self) -> list[int]:
         """The living werewolves."""
         return [seat for seat in self.pack if seat in self.public.alive]
 
-    def execute(self, victim: int, votes: Mapping[int, int]) -> None:
-        self.executed = victim
-        self.public.execute(victim, votes)
-
-    def dawn(self, divined: int | None, guarded: int | None, attacked: int | None) -> None:
+    def _dawn(
+        self,
+        divined: int | None,
+        executed: int | None = None,
+        guarded: int | None = None,
+        attacked: int | None = None,
+    ) -> None:
         """Settle the night's valid moves, and deliver the morning's private news."""
         self.public.dawn(None if attacked == guarded else attacked)
         day = self.public.day
-        for role, target in ("SEER", divined), ("MEDIUM", self.executed):
+        for role, target in ("SEER", divined), ("MEDIUM", executed):
             if target and role in self.seat_of:
                 self.views[self.seat_of[role]].results[day] = target, species(self.roles[target])
         if guarded:
@@ -40,7 +99,6 @@ class Table:
         if attacked:
             for seat in self.pack:
                 self.views[seat].night_targets[day] = attacked
-        self.executed = None
 
     def winner(self) -> str | None:
         wolves = len(self.wolves())

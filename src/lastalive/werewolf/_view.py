@@ -1,37 +1,40 @@
 """What one seat may know. The arena, the TCP client and a log replay all build this same view."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from lastalive._checks import whole
-from lastalive.werewolf._talk import Sentence
+from lastalive._checks import show
+from lastalive.werewolf._rules import EVIL as EVIL
+from lastalive.werewolf._rules import MAX_PLAYERS as MAX_PLAYERS
+from lastalive.werewolf._rules import ROLES as ROLES
+from lastalive.werewolf._rules import Rules, rules_for
+from lastalive.werewolf._rules import team as team
+from lastalive.werewolf._talk import SILENCE, Sentence
 
-ROLES = ("VILLAGER", "SEER", "MEDIUM", "BODYGUARD", "POSSESSED", "WEREWOLF")
-"""The six roles. Only a WEREWOLF is not HUMAN, but the POSSESSED wins with the werewolves."""
-
-EVIL = ("POSSESSED", "WEREWOLF")
-CASTS: dict[int, Mapping[str, int]] = {
-    5: MappingProxyType({"VILLAGER": 2, "SEER": 1, "POSSESSED": 1, "WEREWOLF": 1}),
-    15: MappingProxyType(dict(zip(ROLES, (8, 1, 1, 1, 1, 3)))),
-}
-MAX_PLAYERS = 18  # The largest table that the official server deals.
-NO_VOTES: Mapping[int, int] = MappingProxyType({})
+Item = TypeVar("Item")
+CASTS = {players: rules_for(players).cast for players in (5, 15)}
 
 
-def table_size(players: int) -> int:
-    if (players := whole("players", players, 0, 10**9)) not in CASTS:
-        raise ValueError(f"players must be 5 or 15, not {players}")
-    return players
+class ReadOnlyList(list[Item]):
+    """A list that several agents share. Only `record` adds to it. Its copies are plain lists."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("a view is read-only; change a copy, such as list(view.events)")
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
-def team(role: str) -> str:
-    return "WEREWOLF" if role in EVIL else "VILLAGER"
-
-
-def species(role: str) -> str:
-    return "WEREWOLF" if role == "WEREWOLF" else "HUMAN"
+record = list.append
+NO_VOTES: Mapping[int, Any] = MappingProxyType({})
+NO_WHISPERS: list["Talk"] = ReadOnlyList()
 
 
 class Talk(NamedTuple):
@@ -62,22 +65,22 @@ class Dawn(NamedTuple):
 class Public:
     """What everyone at a table knows. Its views share it."""
 
-    __slots__ = ("alive", "cast", "day", "events")
+    __slots__ = ("alive", "day", "events", "rules")
 
-    def __init__(self, cast: Mapping[str, int]) -> None:
-        self.cast = cast
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
         self.day = 0
-        self.alive = tuple(range(1, sum(cast.values()) + 1))
-        self.events: list[Talk | Execution | Dawn] = []
+        self.alive = tuple(range(1, rules.players + 1))
+        self.events: list[Talk | Execution | Dawn] = ReadOnlyList()
 
     def execute(self, victim: int, votes: Mapping[int, int]) -> None:
         self.alive = without(self.alive, victim)
-        self.events.append(Execution(self.day, victim, MappingProxyType(votes)))
+        record(self.events, Execution(self.day, victim, MappingProxyType(votes)))
 
     def dawn(self, victim: int | None) -> None:
         self.alive = without(self.alive, victim)
         self.day += 1
-        self.events.append(Dawn(self.day, victim))
+        record(self.events, Dawn(self.day, victim))
 
 
 def without(seats: tuple[int, ...], seat: int | None) -> tuple[int, ...]:
@@ -88,7 +91,7 @@ def without(seats: tuple[int, ...], seat: int | None) -> tuple[int, ...]:
 
 
 class View:
-    """One seat's knowledge of one game, kept up to date. Read it; do not change it.
+    """One seat's knowledge of one game, kept up to date. What seats share is read-only.
 
     Players are numbered from 1 and days from 0.
 
@@ -96,14 +99,15 @@ class View:
     `werewolves`: all of them if you are one, and otherwise empty.
     `results`: a seer's or medium's findings, as {morning received: (player, species)}.
     `night_targets`: whom you guarded or your pack attacked, as {morning after: player}.
+    `attack_votes`: your pack's deciding votes, as {morning after: {werewolf: player}}.
     `whispers`: the werewolves' `Talk`, if you are one.
     `tie`: during a revote, the votes of the round that tied, and otherwise empty.
     `rng`: your own seeded `random.Random`. Use it for all luck, and games can be repeated.
     """
 
     __slots__ = (
-        "_public", "night_targets", "results", "rng", "role", "seat", "tie", "werewolves",
-        "whispers",
+        "_public", "attack_votes", "night_targets", "results", "rng", "role", "seat", "tie",
+        "werewolves", "whispers",
     )  # fmt: skip
 
     def __init__(
@@ -113,18 +117,24 @@ class View:
         self.seat, self.role, self.werewolves, self.rng = seat, role, werewolves, rng
         self.results: dict[int, tuple[int, str]] = {}
         self.night_targets: dict[int, int] = {}
-        self.whispers: list[Talk] = []
-        self.tie = NO_VOTES
+        self.attack_votes: Mapping[int, Mapping[int, int]] = NO_VOTES
+        self.whispers = NO_WHISPERS
+        self.tie: Mapping[int, int] = NO_VOTES
+
+    @property
+    def rules(self) -> Rules:
+        """The cast and the talk limits."""
+        return self._public.rules
 
     @property
     def cast(self) -> Mapping[str, int]:
         """How many players have each role that was dealt."""
-        return self._public.cast
+        return self._public.rules.cast
 
     @property
     def players(self) -> int:
         """The size of the table, the dead included."""
-        return sum(self._public.cast.values())
+        return self._public.rules.players
 
     @property
     def day(self) -> int:
@@ -145,3 +155,34 @@ class View:
     def events(self) -> list[Talk | Execution | Dawn]:
         """All public events so far. The list only grows, so remember how far you have read."""
         return self._public.events
+
+    def talks(self, day: int) -> list[Talk]:
+        """One day's talk. The protocol's "TALK day1 ID:3" is `talks(1)[3]`."""
+        return [event for event in self.events if event.day == day and isinstance(event, Talk)]
+
+    def talk_id(self, talk: Talk) -> int:
+        """The ID by which AGREE and DISAGREE point at a `Talk` from `events` or `whispers`."""
+        if isinstance(talk, Talk):
+            whispers = [whisper for whisper in self.whispers if whisper.day == talk.day]
+            for entries in self.talks(talk.day), whispers:
+                for index, entry in enumerate(entries):
+                    if entry is talk:
+                        return index
+        raise ValueError(f"expected a Talk from this view's events or whispers, not {show(talk)}")
+
+    @property
+    def talks_left(self) -> dict[int, int]:
+        """How many more utterances each living player has today. Skip and Over are free."""
+        return _left(self.rules.max_talks, self.alive, self.talks(self.day))
+
+    @property
+    def whispers_left(self) -> dict[int, int]:
+        """Like `talks_left`, for the living werewolves if you are one."""
+        wolves = [seat for seat in self.werewolves if seat in self.alive]
+        tonight = [whisper for whisper in self.whispers if whisper.day == self.day]
+        return _left(self.rules.max_whispers, wolves, tonight)
+
+
+def _left(limit: int, speakers: Iterable[int], talks: Sequence[Talk]) -> dict[int, int]:
+    spoke = [talk.speaker for talk in talks if talk.text not in SILENCE]
+    return {seat: max(0, limit - spoke.count(seat)) for seat in speakers}

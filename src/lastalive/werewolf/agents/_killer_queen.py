@@ -14,8 +14,9 @@ from operator import mul
 import pandas as pd
 
 from lastalive.werewolf._certain import Certain
+from lastalive.werewolf._rules import EVIL, ROLES
 from lastalive.werewolf._talk import Sentence, name
-from lastalive.werewolf._view import EVIL, ROLES, Talk, View
+from lastalive.werewolf._view import Talk, View
 from lastalive.werewolf.agents._base import Agent
 
 HUNT = dict(zip(ROLES, (-1.0, 0, -2, -2, 1, 2)))
