@@ -5,7 +5,7 @@ import math
 Z95 = 1.959963984540054
 
 
-def wilson(wins: int, games: int) -> tuple[float, float]:
+def wilson(wins: float, games: float) -> tuple[float, float]:
     """The 95% Wilson score interval for a rate. With no games it is all of 0 to 1."""
     centre = (wins + Z95**2 / 2) / (games + Z95**2)
     spread = wins * (games - wins) / games if games else 0

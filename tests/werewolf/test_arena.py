@@ -4,7 +4,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from lastalive.werewolf import Agent, AgentError, Log, arena, compare, make_agent, parse
-from lastalive.werewolf._view import team
+from lastalive.werewolf._rules import team
 
 OPTIONS = {"agent": "killer-queen", "against": ["talker", "random"], "games": 350, "seed": 4}
 
@@ -86,7 +86,9 @@ def test_an_agent_from_a_file_that_raises(tmp_path, workers):
         "    def vote(self, view):\n"
         "        raise KeyError(view.seat)\n"
     )
-    with pytest.raises(AgentError, match=r"Oops in seat (\d) raised KeyError\(\1\) .* seed 9"):
+    with pytest.raises(
+        AgentError, match=r"Oops in seat (\d) raised KeyError\(\1\) at .*mine.py:4 .* 9"
+    ):
         arena(f"{path}:Oops", "random", games=200, seed=9, workers=workers)
 
 

@@ -2,83 +2,23 @@
 
 import gc
 import logging
-import os
-import sys
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
+from lastalive.cli._arena import AgentName, Fitted, agent_from, arena, tournament
 from lastalive.cli._common import (
-    CORES,
     Csv,
-    Seed,
-    Workers,
     count_option,
     group,
     print_table,
     write_whole,
 )
 
-if TYPE_CHECKING:
-    from lastalive.werewolf import Played
-
 app = group("Werewolf under the rules of the AIWolf contest.")
-NAMES = "killer-queen, sleuth, talker, random, module:Class or file.py:Class"
-AgentName = Annotated[str, typer.Option(metavar="NAME", help=f"{NAMES}.")]
-Fitted = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A table from `fit`, for --agent sleuth.")
-]
-
-
-def _agent(name: str, likelihoods: Path | None) -> Any:
-    from lastalive import werewolf
-
-    sys.path.append(os.getcwd())  # So that module:Class finds the user's own modules.
-    if likelihoods is None:
-        return name
-    if name != "sleuth":
-        raise ValueError("--likelihoods goes with --agent sleuth")
-    return partial(werewolf.Sleuth, werewolf.read_likelihoods(likelihoods))
-
-
-@app.command()
-def arena(
-    players: Annotated[int, count_option("5 or 15.")] = 5,
-    agent: AgentName = "killer-queen",
-    against: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="The other seats; repeat for a mix [default: talker]"),
-    ] = None,
-    games: Annotated[int, count_option("Games to play, in sets of 100.")] = 1_000,
-    seed: Seed = 0,
-    workers: Workers = CORES,
-    logs: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Write each game here as PLAYERS-SEED-NUMBER.log."),
-    ] = None,
-    likelihoods: Fitted = None,
-    csv: Csv = False,
-) -> None:
-    """Seat one agent among others, and report its win rates with 95% intervals."""
-    from lastalive import werewolf
-
-    def save(game: "Played") -> None:
-        assert logs
-        logs.mkdir(parents=True, exist_ok=True)
-        write_whole(logs / f"{players}-{seed}-{game.number:06}.log", game.log.encode())
-
-    if logs and logs.exists() and not logs.is_dir():
-        raise ValueError(f"--logs must be a folder, and {logs} is not")
-    others = against or ["talker"]
-    table = werewolf.arena(
-        _agent(agent, likelihoods), others, players=players, games=games, seed=seed,
-        workers=workers, on_game=save if logs else None,
-    )  # fmt: skip
-    if not csv:
-        print(f"{agent} among {', '.join(others)}: {players} players, seed {seed}")
-    print_table(table, csv)
+app.command()(arena)
+app.command()(tournament)
 
 
 @app.command()
@@ -99,7 +39,7 @@ def connect(
     gc.freeze()  # Or a full collection would walk all the libraries while a reply is due.
     logging.basicConfig(format="warning: %(message)s")
     games = werewolf.connect(
-        host, port, _agent(agent, likelihoods), name=name, role=role, seed=seed
+        host, port, agent_from(agent, likelihoods), name=name, role=role, seed=seed
     )
     print(f"Games finished: {games}")
 
@@ -121,7 +61,7 @@ def belief(
         raise ValueError(
             f"day must be from 0 to {game.days - 1}: the game was over by day {game.days}"
         )
-    view, reviewer = game.view(seat, day), werewolf.make_agent(_agent(agent, likelihoods))
+    view, reviewer = game.view(seat, day), werewolf.make_agent(agent_from(agent, likelihoods))
     try:
         reviewer.start(view)
         table = reviewer.belief(view).reset_index()

@@ -10,10 +10,12 @@ np.int64(100)
 from lastalive.werewolf._arena import Played, arena, compare
 from lastalive.werewolf._certain import role_probabilities
 from lastalive.werewolf._client import connect
+from lastalive.werewolf._guest import Guest
 from lastalive.werewolf._logs import Log, read_log
 from lastalive.werewolf._roster import AgentError, make_agent
 from lastalive.werewolf._rules import ROLES, Rules
 from lastalive.werewolf._talk import Sentence, parse
+from lastalive.werewolf._tournament import Results, tournament
 from lastalive.werewolf._view import Dawn, Execution, Talk, View
 from lastalive.werewolf.agents._base import Agent
 from lastalive.werewolf.agents._killer_queen import KillerQueen, Weights
@@ -27,10 +29,12 @@ __all__ = [
     "AgentError",
     "Dawn",
     "Execution",
+    "Guest",
     "KillerQueen",
     "Likelihoods",
     "Log",
     "Played",
+    "Results",
     "Rules",
     "Sentence",
     "Sleuth",
@@ -47,4 +51,5 @@ __all__ = [
     "read_likelihoods",
     "read_log",
     "role_probabilities",
+    "tournament",
 ]

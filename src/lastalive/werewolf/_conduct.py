@@ -1,0 +1,93 @@
+"""How agents behave: illegal moves, bad talk, slow replies and, for guests, failures."""
+
+import gc
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from time import perf_counter
+
+from lastalive._checks import show
+from lastalive.werewolf._view import View
+from lastalive.werewolf.agents._base import Agent
+
+logger = logging.getLogger("lastalive")
+SLOW_SECONDS = 0.1  # The contest's limit.
+FAULTS = {
+    "illegal_moves": "illegal moves, dropped or replaced at random",
+    "bad_talk": "ungrammatical talk, replaced by Skip",
+    "slow_replies": "replies over 100 ms",
+    "failures": "sets that it failed to finish, and random moves took over",
+}
+
+
+@dataclass
+class Conduct:
+    """One agent's record. `counts` has its "replies" and each of the `FAULTS`."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+    slowest: float = 0
+
+    def note(self, fault: str, example: str) -> None:
+        self.counts[fault] += 1
+        self.examples.setdefault(fault, example)
+
+    def note_reply(self, method: str, reply: object, game: int) -> None:
+        fault = "bad_talk" if method in ("talk", "whisper") else "illegal_moves"
+        shown = repr(reply[:100]) if isinstance(reply, str) else show(reply)
+        self.note(fault, f"{method} gave {shown} in game {game}")
+
+    def add(self, later: "Conduct") -> None:
+        self.counts += later.counts
+        self.examples = later.examples | self.examples
+        self.slowest = max(self.slowest, later.slowest)
+
+
+def warn(records: Mapping[str, Conduct]) -> None:
+    """Log one line for each kind of fault of each agent."""
+    for name, record in records.items():
+        for fault, meaning in FAULTS.items():
+            if count := record.counts[fault]:
+                example = record.examples[fault]
+                logger.warning("%s: %s: %s. First: %s", name, meaning, f"{count:,}", example)
+
+
+@contextmanager
+def stopwatch() -> Iterator[Callable[[], float]]:
+    """A clock that stands still while Python collects garbage, which may be anyone's."""
+    paused = 0.0
+
+    def on_collection(phase: str, _: object) -> None:
+        nonlocal paused
+        paused += perf_counter() if phase == "stop" else -perf_counter()
+
+    gc.callbacks.append(on_collection)
+    try:
+        yield lambda: perf_counter() - paused
+    finally:
+        gc.callbacks.remove(on_collection)
+
+
+def timed(agent: Agent, record: Conduct, clock: Callable[[], float]) -> Agent:
+    """A stand-in that passes each call to `agent`, and times the replies."""
+
+    def timer(method: str) -> Callable[[View], object]:
+        def call(view: View) -> object:
+            began = clock()
+            reply = getattr(agent, method)(view)
+            seconds = clock() - began
+            record.counts["replies"] += 1
+            record.slowest = max(record.slowest, seconds)
+            if seconds > SLOW_SECONDS:
+                record.note("slow_replies", f"{method} took {1000 * seconds:,.0f} ms")
+            return reply
+
+        return call
+
+    stand_in = Agent()
+    vars(stand_in).update(start=agent.start, finish=agent.finish)
+    for method in "talk", "whisper", "vote", "divine", "guard", "attack":
+        setattr(stand_in, method, timer(method))
+    return stand_in

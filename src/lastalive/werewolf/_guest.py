@@ -1,0 +1,172 @@
+"""Other people's programs: start one, trade lines with it over TCP, and leave nothing running."""
+
+import os
+import shlex
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import KW_ONLY, dataclass
+
+from lastalive._checks import ratio, show
+
+MAX_REPLY = 2**16
+PARTING_SECONDS = 1  # For a guest to exit by itself after its last game.
+# Leads the guest's process group, and kills the group when its input closes. That happens however
+# we end, even if we are killed.
+KEEPER = "import os; os.read(0, 1); os.killpg(0, 9)"
+
+
+@dataclass(frozen=True)
+class Guest:
+    """An agent in any language that speaks the official wire protocol, and how to start it.
+
+    `command` is a list of words, or text that is split as a POSIX shell would. It is run without a
+    shell, afresh for each set, with {host}, {port} and {name} filled in. We listen on `host`. The
+    guest has `timeout` seconds to connect, and as long for each reply.
+
+    >>> Guest("java -jar takeda.jar -h {host} -p {port}", name="takeda").command[:3]
+    ('java', '-jar', 'takeda.jar')
+    """
+
+    command: str | Sequence[str | os.PathLike[str]]
+    name: str = "guest"
+    _: KW_ONLY
+    host: str = "127.0.0.1"
+    timeout: float = 10
+
+    def __post_init__(self) -> None:
+        try:
+            given = shlex.split(self.command) if isinstance(self.command, str) else self.command
+            vars(self)["command"] = words = tuple(map(os.fsdecode, given))
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"cannot read the command {show(self.command)}: {error}") from None
+        if not any("{port}" in word for word in words):
+            raise ValueError(f"a guest's command needs {{port}}, and {show(words)} has none")
+        if not isinstance(self.host, str) or not self.host:
+            raise ValueError(f"host must be a name or an address, not {show(self.host)}")
+        vars(self)["timeout"] = float(ratio("timeout", self.timeout, high=86_400))
+        if not self.timeout:
+            raise ValueError("timeout must be more than 0 seconds")
+
+    def _listen(self) -> socket.socket:
+        """A port of the guest's own, so that it cannot be mistaken for another."""
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            return socket.create_server((self.host, 0), family=family)
+        except (OSError, TypeError) as error:
+            raise ValueError(f"cannot listen on {show(self.host)}: {error}") from None
+
+
+class Link:
+    """One run of a guest, which ends with `stack`.
+
+    Once the guest has failed, `failure` says how, and there are no more replies.
+    """
+
+    def __init__(self, guest: Guest, name: str, stack: ExitStack) -> None:
+        self.failure: str | None = None
+        self._timeout = guest.timeout
+        self._listener = stack.enter_context(guest._listen())
+        self._errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._socket: socket.socket | None = None
+        self._running = stack.enter_context(ExitStack())
+        port = str(self._listener.getsockname()[1])
+        words = [
+            str(word).replace("{host}", guest.host).replace("{port}", port).replace("{name}", name)
+            for word in guest.command
+        ]
+        try:
+            self._process = self._launch(words)
+        except OSError as error:
+            self.failure = f"could not be started: {error}"
+
+    def _launch(self, words: list[str]) -> subprocess.Popen[bytes]:
+        group = None
+        if os.name == "posix":
+            command = [sys.executable, "-I", "-S", "-c", KEEPER]
+            keeper = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+            group = self._running.enter_context(keeper).pid
+        process = subprocess.Popen(
+            words,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=self._errors,
+            process_group=group,
+        )
+        self._running.enter_context(process)
+        self._running.callback(process.kill)
+        return process
+
+    def accept(self) -> None:
+        """Wait for the guest to connect."""
+        deadline = time.monotonic() + self._timeout
+        self._listener.settimeout(0.05)
+        while not self.failure and not self._socket:
+            try:
+                self._socket = self._running.enter_context(self._listener.accept()[0])
+                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            except TimeoutError:
+                if self._process.poll():  # A launcher may exit with 0 and leave its child to play.
+                    self._fail("ended before it connected")
+                elif time.monotonic() > deadline:
+                    self._fail(f"did not connect within {self._timeout:g} s")
+        self._listener.close()
+
+    def send(self, line: str, request: str, answered: bool) -> str | None:
+        """Send the packet for a `request` and, if it is to be `answered`, read the reply."""
+        if not self._socket:
+            return None
+        try:
+            self._socket.settimeout(self._timeout)
+            self._socket.sendall(line.encode() + b"\n")
+            return self._read(self._socket) if answered else None
+        except TimeoutError:
+            self._fail(f"hung for {self._timeout:g} s at {request}")
+        except OSError:
+            self._await_exit()
+            self._fail(f"hung up at {request}")
+        except OverflowError:
+            self._fail(f"sent a line of more than {MAX_REPLY >> 10} KB at {request}")
+        return None
+
+    def _read(self, link: socket.socket) -> str:
+        """One line. As on the official server, whatever arrives with it is dropped."""
+        data, deadline = b"", time.monotonic() + self._timeout
+        while b"\n" not in (chunk := link.recv(MAX_REPLY)):
+            if not chunk:
+                raise ConnectionError
+            if len(data := data + chunk) > MAX_REPLY:
+                raise OverflowError
+            if (left := deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            link.settimeout(left)
+        return (data + chunk).partition(b"\n")[0].removesuffix(b"\r").decode(errors="replace")
+
+    def part(self) -> None:
+        """Hang up, and give the guest a moment to save what it has learnt."""
+        if self._socket:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_WR)
+            self._await_exit()
+
+    def _await_exit(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(PARTING_SECONDS)
+
+    def _fail(self, how: str) -> None:
+        status = self._process.poll()
+        self._running.close()
+        self._socket = None
+        self.failure = how if status is None else f"{how} (exit status {status})"
+        if complaint := self._last_complaint():
+            self.failure += f", after printing {complaint!r}"
+
+    def _last_complaint(self) -> str:
+        """The last line of its standard error, passing over the indented lines of a stack trace."""
+        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - MAX_REPLY))
+        lines = self._errors.read().decode(errors="replace").splitlines()
+        return next((line[:200] for line in reversed(lines) if line[:1].strip()), "")
