@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from lastalive._checks import printable
 from lastalive.cli._common import CORES, Csv, Seed, Workers, count_option, print_table
 
 NAMES = "killer-queen, sleuth, talker, random, module:Class or file.py:Class"
@@ -53,15 +55,15 @@ def arena(
 
     logging.basicConfig(format="warning: %(message)s")
     others, save = against or ["talker"], _saver(logs, players, seed)
-    hero = agent_from(agent, likelihoods) if likelihoods else _entry(agent, listen, timeout)
-    mix = {text: _entry(text, listen, timeout) for text in others}
+    hero, *mix = _entries([agent, *others], listen, timeout)
     table = werewolf.arena(
-        hero, [mix[text] for text in others], players=players, games=games, seed=seed,
-        workers=workers, on_game=(lambda game: save(game.number, game.log)) if save else None,
+        agent_from(agent, likelihoods) if likelihoods else hero, mix,
+        players=players, games=games, seed=seed, workers=workers,
+        on_game=(lambda game: save(game.number, game.log)) if save else None,
     )  # fmt: skip
     if not csv:
-        names = ", ".join(getattr(mix[text], "name", text) for text in others)
-        print(f"{getattr(hero, 'name', agent)} among {names}: {players} players, seed {seed}")
+        first, *rest = [printable(_split(text)[0] or text) for text in (agent, *others)]
+        print(f"{first} among {', '.join(rest)}: {players} players, seed {seed}")
     print_table(table, csv)
 
 
@@ -91,11 +93,9 @@ def tournament(
     from lastalive import werewolf
 
     logging.basicConfig(format="warning: %(message)s")
-    pool = {text: _entry(text, listen, timeout) for text in agent}
     standings, conduct, _ = werewolf.tournament(
-        [(_split(text)[0], pool[text]) if _split(text)[0] else pool[text] for text in agent],
-        players=players, games=games, always=always, seed=seed, workers=workers,
-        on_log=_saver(logs, players, seed),
+        _entries(agent, listen, timeout), players=players, games=games, always=always, seed=seed,
+        workers=workers, on_log=_saver(logs, players, seed),
     )  # fmt: skip
     if csv:
         print_table(standings.merge(conduct.assign(role="all").astype(object), how="left"), csv)
@@ -120,21 +120,29 @@ def agent_from(name: str, likelihoods: Path | None) -> Any:
     return partial(werewolf.Sleuth, werewolf.read_likelihoods(likelihoods))
 
 
-def _split(text: str) -> tuple[str, str]:
-    """NAME=AGENT as the name, which may be missing, and the rest."""
-    named = re.fullmatch(r"\s*([\w.-]+)\s*=(.*)", text, re.DOTALL)
-    return (named[1], named[2].strip()) if named else ("", text)
-
-
-def _entry(text: str, listen: str, timeout: float) -> Any:
+def _entries(texts: list[str], listen: str, timeout: float) -> list[Any]:
+    """Each [NAME=]AGENT as the library takes it. The same text twice is the same agent."""
     from lastalive import werewolf
 
-    name, rest = _split(text)
-    if "{port}" in rest or (" " in rest and not re.search(r"\.py:\w+$|\.json$", rest)):
-        return werewolf.Guest(rest, name or "guest", host=listen, timeout=timeout)
-    if fitted := re.fullmatch(r"sleuth:(.*\.json)", rest):
-        return agent_from("sleuth", Path(fitted[1]))
-    return agent_from(rest, None)
+    entries = {}
+    for text in texts:
+        name, rest = _split(text)
+        program, space, _ = rest.partition(" ")
+        if "{port}" in rest or (space and shutil.which(program)):
+            agent: Any = werewolf.Guest(rest, host=listen, timeout=timeout)
+        elif fitted := re.fullmatch(r"sleuth:(.*\.json)", rest, re.IGNORECASE):
+            agent = agent_from("sleuth", Path(fitted[1]))
+        else:
+            agent = agent_from(rest, None)
+        entries[text] = (name, agent) if name else agent
+    return [entries[text] for text in texts]
+
+
+def _split(text: str) -> tuple[str, str]:
+    """[NAME=]AGENT in two parts. An = in the path of a file, as in lr=1/a.py:A, names nothing."""
+    named = re.fullmatch(r"\s*([\w.-]+)\s*=(.*)", text, re.DOTALL)
+    is_file = os.path.isfile(text.rpartition(":")[0])
+    return (named[1], named[2].strip()) if named and not is_file else ("", text)
 
 
 def _saver(folder: Path | None, players: int, seed: int) -> Callable[[int, str], None] | None:

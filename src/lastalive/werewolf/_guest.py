@@ -46,6 +46,8 @@ class Guest:
             raise ValueError(f"cannot read the command {show(self.command)}: {error}") from None
         if not any("{port}" in word for word in words):
             raise ValueError(f"a guest's command needs {{port}}, and {show(words)} has none")
+        if any("\0" in word for word in words):
+            raise ValueError(f"a command cannot hold a null character: {show(words)}")
         if not isinstance(self.host, str) or not self.host:
             raise ValueError(f"host must be a name or an address, not {show(self.host)}")
         vars(self)["timeout"] = float(ratio("timeout", self.timeout, high=86_400))

@@ -10,7 +10,7 @@ from typing import Any
 
 from lastalive.werewolf._guest import Link
 from lastalive.werewolf._packets import CHOICES, SPEECH
-from lastalive.werewolf._rules import LIMITS, ROLES, Rules
+from lastalive.werewolf._rules import LIMITS, ROLES
 from lastalive.werewolf._talk import SILENCE
 from lastalive.werewolf._view import Dawn, Execution, Talk, View
 from lastalive.werewolf.agents._base import Agent
@@ -30,7 +30,7 @@ class Host(Agent):
         self.games = 0  # Those that the guest saw through.
 
     def start(self, view: View) -> None:
-        if not self.games:
+        if not (self.games or self.link.failure):
             self.link.accept()
             self._send("NAME")
         self._send("ROLE")  # Never granted. Its reply shows that the last game has been digested.
@@ -98,7 +98,7 @@ class Host(Agent):
 
 
 def game_setting(view: View) -> Json:
-    rules: Rules = view.rules
+    rules = view.rules
     return {theirs: getattr(rules, ours) for ours, theirs in LIMITS.items()} | {
         "enableNoAttack": False,
         "enableNoExecution": False,

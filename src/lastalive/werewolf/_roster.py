@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import multiprocessing
+import os
 import pickle
 import shutil
 import sys
@@ -27,7 +28,8 @@ Spec = str | Callable[[], Agent]
 Entry = Spec | Guest
 Pool = Iterable[Entry | tuple[str, Entry]] | Mapping[str, Entry]
 BUILT_IN = {"killer-queen": KillerQueen, "sleuth": Sleuth, "talker": Talker, "random": Agent}
-_LIBRARIES = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ("stdlib", "purelib")), "<f")
+_OURS = f"{Path(__file__).parents[1]}{os.sep}"
+_LIBRARIES = (_OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
 _siblings: set[str] = set()  # The modules that agents' files have imported from their own folders.
 
 
@@ -71,12 +73,12 @@ def label(spec: Entry) -> str:
 
 def describe(error: BaseException) -> str:
     """An error, and the last line of the user's own code that it passed through."""
-    return repr(error) + _place(error)
+    return repr(error) + (_place(error) or _place(error, skip=(_OURS,)))
 
 
-def _place(error: BaseException) -> str:
+def _place(error: BaseException, skip: tuple[str, ...] = _LIBRARIES) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+    own = [frame for frame in frames if not frame.filename.startswith(skip)]
     return f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
 
 
@@ -86,7 +88,7 @@ def enter(agents: Pool) -> list[Entrant]:
         raise ValueError(f"agents must be a list or a mapping, not {show(agents)}")
     entrants, named = [], dict[str, object]()
     for item in agents.items() if isinstance(agents, Mapping) else agents:
-        base, spec = item if isinstance(item, tuple) else (label(item), item)
+        base, spec = item if isinstance(item, tuple) and len(item) == 2 else (label(item), item)
         _check(base, spec)
         identity = BUILT_IN.get(spec, spec) if isinstance(spec, str) else spec
         name, number = base, 1
