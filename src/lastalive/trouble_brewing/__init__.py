@@ -1,0 +1,44 @@
+"""Trouble Brewing, seat by seat: who is the Demon, and what is information worth?
+
+`solve` turns a record of claims, reports and deaths into each seat's exact chances under a `Model`
+of play. `play` and `simulate` run whole games on the same rules, for a town that sees only the
+record. README.md, beside this file, gives the record's format and the rulings. Blood on the
+Clocktower is The Pandemonium Institute's game, and this study is unofficial.
+
+>>> game = play(7, "reasoning", seed=1)
+>>> bool(solve(str(game)).seats.demon[game.demon] > 0)
+True
+"""
+
+from lastalive.trouble_brewing._characters import CHARACTERS
+from lastalive.trouble_brewing._game import Game, play
+from lastalive.trouble_brewing._model import NO_ABILITIES, Model
+from lastalive.trouble_brewing._practice import deal
+from lastalive.trouble_brewing._reader import read_record
+from lastalive.trouble_brewing._record import Execution, Night, Nomination, Record, Shot
+from lastalive.trouble_brewing._runs import bag_odds, simulate, win_rate
+from lastalive.trouble_brewing._solve import NoWorld, Solution, solve
+from lastalive.trouble_brewing._towns import Square, Town
+
+__all__ = [
+    "CHARACTERS",
+    "NO_ABILITIES",
+    "Execution",
+    "Game",
+    "Model",
+    "Night",
+    "NoWorld",
+    "Nomination",
+    "Record",
+    "Shot",
+    "Solution",
+    "Square",
+    "Town",
+    "bag_odds",
+    "deal",
+    "play",
+    "read_record",
+    "simulate",
+    "solve",
+    "win_rate",
+]

@@ -1,0 +1,85 @@
+"""The model of play: how likely each free choice is. The rules say only what is possible."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lastalive._checks import ratio, show
+from lastalive.trouble_brewing._characters import find
+
+_WEIGHTS = "star_pass", "stray", "blunder"
+
+
+@dataclass(frozen=True)
+class Model:
+    """The habits of evil and of the Storyteller. Change any: `Model(star_pass=1, noise=0.5)`.
+
+    Chances, from 0 to 1:
+
+    `misregisters`: the Spy or the Recluse registers falsely, afresh each time. Half of that time
+    the Spy shows as its own claim, and the Recluse as the Imp. Must be below 1.
+    `mayor_escapes`: the Storyteller moves an attack on the Mayor.
+    `calls_game`: after a death that leaves only evil alive, the Storyteller gives evil the win.
+    `any_bluff`: an evil player claims any character, not one that is out of play and unclaimed.
+    `fibs`: one good player claims a character at random, and makes up reports to suit it.
+    `noise`: a made-up report is picked at random. Otherwise it is what would be seen at a table
+    where the claims are true, but that each other player may be evil or the Drunk.
+    `framing`: at that table, how much of evil's real share of the seats is imagined.
+    `imagined_drunk`: at that table, a good player who claims a Townsfolk is the Drunk.
+    `steady`: a made-up Empath number repeats last night's, if the neighbours are the same.
+
+    Weights of a target, against 1 for a living good player:
+
+    `kills`, `poisons`: other weights for living good players, by claim, as in {"Empath": 3}.
+    `star_pass`: the Imp attacks itself while a Minion lives.
+    `blunder`: it does so with no Minion alive, and loses.
+    `stray`: anyone picks a dead player, or evil picks its own side. Must be above 0.
+
+    With `abilities=False`, only the Imp has an ability.
+    """
+
+    misregisters: float = 0.5
+    mayor_escapes: float = 0.5
+    calls_game: float = 0.95
+    any_bluff: float = 0.15
+    fibs: float = 0.0
+    noise: float = 0.1
+    framing: float = 1.0
+    imagined_drunk: float = 0.05
+    steady: float = 0.5
+    kills: Mapping[str, float] = field(default_factory=dict)
+    poisons: Mapping[str, float] = field(default_factory=dict)
+    star_pass: float = 0.2
+    blunder: float = 0.001
+    stray: float = 0.03
+    abilities: bool = True
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            vars(self)[name] = _checked(name, value)
+        if self.misregisters == 1 or self.stray == 0:
+            raise ValueError("misregisters must be below 1, and stray above 0")
+
+
+def _checked(name: str, value: object) -> object:
+    if name == "abilities":
+        if not isinstance(value, bool):
+            raise ValueError(f"abilities must be True or False, not {show(value)}")
+        return value
+    if name in ("kills", "poisons"):
+        if not isinstance(value, Mapping):
+            raise ValueError(f"{name} must map claims to weights, not {show(value)}")
+        return {find(claim): float(ratio(name, w, high=10**6)) for claim, w in value.items()}
+    return float(ratio(name, value, high=10**6 if name in _WEIGHTS else 1))
+
+
+def valid_model(model: object) -> Model:
+    """`model`, or the default one for None."""
+    if not isinstance(model, Model | None):
+        raise ValueError(f"model must be a Model, not {show(model)}")
+    return model or _DEFAULT
+
+
+_DEFAULT = Model()
+
+# The first study's game: nothing but an Imp who kills a good player every night.
+NO_ABILITIES = Model(abilities=False, star_pass=0, blunder=0, stray=1e-9, calls_game=1)

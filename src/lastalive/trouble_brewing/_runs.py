@@ -1,0 +1,94 @@
+"""Many games, on any number of processes, and good's share of them."""
+
+import pickle
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from functools import partial
+
+import pandas as pd
+
+from lastalive._checks import whole
+from lastalive._parallel import run_jobs
+from lastalive._stats import wilson
+from lastalive.trouble_brewing._characters import legal_bag, minions_among
+from lastalive.trouble_brewing._game import MAX_GAMES, Setting, play_one, setting
+from lastalive.trouble_brewing._model import Model
+from lastalive.trouble_brewing._towns import TOWNS, Strategy
+
+# By the number of Minions, each of which makes a town's reasoning about ten times slower.
+_GAMES_IN_A_JOB = {1: 50, 2: 10, 3: 1}
+_USUAL_GAMES = {1: 2_000, 2: 500, 3: 100}
+
+
+def simulate(
+    table: int | Iterable[str],
+    town: str | Strategy = "reasoning",
+    games: int = 1_000,
+    *,
+    model: Model | None = None,
+    expects: Model | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Play games as `play` does. A row for each: `game`, `winner`, `ending`, `days` and `bag`.
+
+    One seed deals the same tables to every town. The result does not depend on `workers` or on the
+    `executor`, as long as the town remembers nothing from one game to the next.
+    """
+    run, games = setting(table, town, model, expects, seed), whole("games", games, 1, MAX_GAMES)
+    if workers != 1 and executor is None:
+        _check_can_be_sent(run.town)
+    step = _GAMES_IN_A_JOB[minions_among(run.players)]
+    jobs = [range(first, min(first + step, games)) for first in range(0, games, step)]
+    with run_jobs(partial(_rows, run), jobs, len(jobs), "batch", workers, executor) as results:
+        rows = [row for result in results for row in result]
+    return pd.DataFrame(rows, columns=["game", "winner", "ending", "days", "bag"])
+
+
+def _rows(run: Setting, numbers: range) -> list[tuple[object, ...]]:
+    games = [play_one(run, number) for number in numbers]
+    return [
+        (number, game.winner, game.ending, game.record.day, frozenset(game.characters))
+        for number, game in zip(numbers, games)
+    ]
+
+
+def _check_can_be_sent(town: Strategy) -> None:
+    try:
+        pickle.dumps(town)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise ValueError(
+            "this town cannot be sent to a worker; define it in a module, or use workers=1"
+        ) from None
+
+
+def win_rate(games: pd.DataFrame) -> dict[str, float]:
+    """For rows from `simulate`: the number of `games`, `good_wins`, and its 95% interval."""
+    wins = int((games.winner == "good").sum())
+    low, high = wilson(wins, len(games))
+    return {"games": len(games), "good_wins": wins / max(len(games), 1), "low": low, "high": high}
+
+
+def bag_odds(
+    bag: Iterable[str],
+    games: int | None = None,
+    *,
+    model: Model | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Good's chance with this bag and with the average bag of its size, for both named towns.
+
+    Each row plays `games` games: by default 2,000, but 500 from 10 players and 100 from 13.
+    """
+    bag = legal_bag(bag)
+    games = _USUAL_GAMES[minions_among(len(bag))] if games is None else games
+    run = partial(simulate, games=games, model=model, seed=seed, workers=workers, executor=executor)
+    tables: dict[str, int | tuple[str, ...]] = {"this": bag, "average": len(bag)}
+    return pd.DataFrame(
+        {"bag": name, "town": town, **win_rate(run(table, town)), "seed": seed}
+        for name, table in tables.items()
+        for town in TOWNS
+    )

@@ -1,0 +1,131 @@
+"""Towns: what they may see, and the ones that we provide.
+
+A town is any function from a `Square` to its next move: a `Shot`, a `Nomination`, an `Execution`,
+or None to end the day with no execution. It is asked again until the day ends.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lastalive._checks import ratio, show, whole
+from lastalive.trouble_brewing._characters import TOWNSFOLK
+from lastalive.trouble_brewing._forward import Batch, all_batches
+from lastalive.trouble_brewing._model import Model
+from lastalive.trouble_brewing._record import Execution, Move, Nomination, Record, Shot
+from lastalive.trouble_brewing._solve import as_chances, seat_weights
+from lastalive.trouble_brewing._worlds import Array
+
+# Such a town wins three games in four or more, so a Saint costs three times what a Demon gains.
+SAINT_COST = 3
+
+
+class Chances(NamedTuple):
+    """Arrays by seat: the living Imp, evil, the Drunk, and a Saint or Mayor whose ability works."""
+
+    demon: Array
+    evil: Array
+    drunk: Array
+    saint: Array
+    mayor: Array
+
+
+class Square:
+    """All that a town sees: the `record`, the `chances` that follow from it, and its own `rng`."""
+
+    def __init__(self, record: Record, model: Model, rng: np.random.Generator) -> None:
+        self.record, self.rng, self._model = record, rng, model
+        self._batches: list[Batch] | None = None
+        self._latest: tuple[Record, Chances] | None = None
+
+    @property
+    def chances(self) -> Chances:
+        """The solver's exact chances. It runs only if asked, and from where it last stopped."""
+        if self._latest is None or self._latest[0] is not self.record:
+            earlier = self._batches or all_batches(self.record, self._model)
+            self._batches = [b for b in earlier if b.catch_up(self.record).weight.any()]
+            if not self._batches:
+                raise ValueError("no world fits the game under the model that the town expects")
+            total = sum(batch.weight.sum() for batch in self._batches)
+            weights = sum(map(_weights, self._batches))
+            self._latest = self.record, Chances(*as_chances(weights, total))
+        return self._latest[1]
+
+
+def _weights(batch: Batch) -> Array:
+    worlds = batch.worlds
+    working = [
+        (worlds.holds(name) * (batch.weight * worlds.works(name)).sum(axis=0)).sum(axis=1)
+        for name in ("Saint", "Mayor")
+    ]
+    return np.vstack([seat_weights(batch), *working])
+
+
+Strategy = Callable[[Square], Move | None]
+
+
+@dataclass(frozen=True)
+class Town:
+    """A town that makes each choice by the exact chances with chance `skill`, else at random.
+
+    A claimed Slayer shoots the chief suspect from day 2, or sooner with five or fewer alive. The
+    chief suspect among those who claim a Townsfolk nominates a claimed Virgin. Then the town
+    executes the chief suspect, but shuns a likely Saint, and with three alive it passes if a Mayor
+    is the better hope. It also passes when the number alive is in `pass_at`, and on day 1 if
+    `skip_day_1`. Skill 0 is the town called "random", and 1 is "reasoning".
+    """
+
+    skill: float = 1.0
+    pass_at: Collection[int] = (4,)
+    skip_day_1: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.pass_at, str) or not isinstance(self.pass_at, Collection):
+            raise ValueError(f"pass_at must be a list, not {show(self.pass_at)}")
+        pass_at = tuple(sorted(whole("pass_at", alive, 3, 15) for alive in self.pass_at))
+        vars(self).update(skill=float(ratio("skill", self.skill)), pass_at=pass_at)
+
+    def __call__(self, square: Square) -> Move | None:
+        record, alive = square.record, square.record.alive
+        reasons = square.rng.random() < self.skill
+        passes = len(alive) in self.pass_at or (self.skip_day_1 and record.day == 1)
+
+        def suspect(seats: Sequence[int], saint_cost: float = 0) -> int:
+            if reasons:
+                score = square.chances.demon - saint_cost * square.chances.saint
+                best = score[list(seats)].max()
+                seats = [seat for seat in seats if score[seat] > best - 1e-9]
+            return seats[int(square.rng.integers(len(seats)))]
+
+        for seat in alive:
+            is_ready = record.day > 1 or len(alive) <= 5
+            if record.claims[seat] == "Slayer" and is_ready and not record.has_shot(seat):
+                return Shot(seat, suspect([other for other in alive if other != seat]))
+        if passes:
+            return None
+        if len(alive) <= 4:  # A miss loses now or tonight, so a Saint is no worse than any other.
+            hopes = len(alive) == 3 and reasons
+            if hopes and square.chances.mayor.sum() > square.chances.demon.max() + 1e-9:
+                return None
+            return Execution(suspect(alive))
+        for seat in alive:
+            if record.claims[seat] == "Virgin" and not record.was_nominated(seat):
+                townsfolk = [s for s in alive if s != seat and record.claims[s] in TOWNSFOLK]
+                if townsfolk:
+                    return Nomination(suspect(townsfolk), seat)
+        return Execution(suspect(alive, SAINT_COST))
+
+
+TOWNS = {"random": Town(skill=0), "reasoning": Town(skill=1)}
+
+
+def valid_town(town: object) -> Strategy:
+    if isinstance(town, str) and town.strip().lower() in TOWNS:
+        return TOWNS[town.strip().lower()]
+    if isinstance(town, type):
+        raise ValueError(f"pass a town, not its class: {town.__name__}()")
+    if not callable(town):
+        raise ValueError(f"town must be 'random', 'reasoning' or a function, not {show(town)}")
+    return town

@@ -1,0 +1,193 @@
+"""Records as people type them, and records that cannot be."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lastalive import trouble_brewing as tb
+
+CLEAN = """\
+Seats: Ann, Bo, Cy, Di, Ed, Flo, Gus, Hal
+Me: Ann
+Trust: Bo
+Not in play: Scarlet Woman
+
+Ann claims Empath
+Bo claims Investigator
+Cy claims Fortune Teller
+Di claims Undertaker
+Ed claims Slayer
+Flo claims Virgin
+Hal claims Monk
+
+Night 1
+Ann learns 1
+Bo learns Cy or Di is the Spy
+Cy checks Ann and Bo: no
+
+Day 1
+Ed shoots Gus
+Bo nominates Flo
+Bo is executed at once
+
+Night 2
+Ann dies
+Di learns Bo is the Investigator
+Hal protects Cy
+
+Day 2
+"""
+TYPED = {
+    "lower case": str.lower,
+    "upper case": str.upper,
+    "CRLF and a BOM": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "full stops": lambda text: text.replace("\n", ".\n"),
+    "stray spaces": lambda text: re.sub("([ :,\n])", " \t\\1\xa0", text),
+    "no spaces in lists": lambda text: text.replace(", ", ",").replace(": ", ":"),
+    "fortuneteller": lambda text: text.replace("Fortune Teller", "fortuneteller"),
+    "underscores": lambda text: text.replace("e Teller", "e_teller").replace("t Woman", "t-woman"),
+    "is a": lambda text: text.replace("the Spy", "a Spy").replace("the Inv", "an Inv"),
+    "claims the": lambda text: text.replace("claims", "claims to be the"),
+    "comments": lambda text: "# Friday\n" + text.replace("\n", " # Ann dies\n"),
+    "bullets": lambda text: re.sub(r"(?m)^(?=\w)", "• ", text),
+    "colons after phases": lambda text: re.sub(r"(Night|Day) (\d)", r"\1\2:", text),
+    "pairs reversed": lambda text: text.replace("Cy or Di", "Di or Cy"),
+    "a death noted last": lambda text: text.replace("Ann dies\n", "").replace("Day 2", "Ann dies"),
+    "a late claim": lambda text: text.replace("Hal claims Monk\n", "") + "Hal claims Monk",
+}
+
+
+def test_a_clean_record_prints_as_it_was_typed():
+    assert str(tb.read_record(CLEAN)) == CLEAN
+
+
+@pytest.mark.parametrize("habit", TYPED)
+def test_typing_habits_give_the_same_record(habit):
+    assert str(tb.read_record(TYPED[habit](CLEAN))).lower() == CLEAN.lower()
+
+
+@pytest.mark.parametrize(
+    "name", ["Mary Jane", "Zoë", "O'Neil", "J.R.", "Night", "Imp", "太郎", "=1+1", "$x$", "Me", "7"]
+)
+def test_any_name_is_kept_as_typed(name):
+    seats, rest = CLEAN.replace("Cy", name).split("\n", 1)
+    rest = unicodedata.normalize("NFD", rest).replace("'", "\u2019").upper()
+    record = tb.read_record(f"{seats}\n{rest}")
+    assert record.players[2] == name and record.events == tb.read_record(CLEAN).events
+    assert tb.read_record(str(record)) == record
+
+
+@pytest.mark.parametrize(
+    "old, new, line, message",
+    [
+        ("Seats", "Players", 1, "expected the players first"),
+        (", Ed, Flo, Gus, Hal", "", 1, "from 5 to 15, not 4"),
+        ("Gus, Hal", "Gus and Hal", 1, "commas between"),
+        ("Gus, Hal", "Gus, ann", 1, "two players are called"),
+        ("Gus, Hal", "Gus, Zo\ufffd", 1, "save the file as UTF-8"),
+        ("Gus, Hal", "Gus, \x1b[2J", 1, "not plain text"),
+        ("Me: Ann", "Me: Ann, Bo", 2, "one player"),
+        ("Trust: Bo", "Trsut: Bo", 3, "did you mean 'Trust: A, B'"),
+        ("play: Scarlet Woman", "play: Imp", 4, "always in play"),
+        ("Empath", "Emptah", 6, "did you mean Empath"),
+        ("Empath", "Drunk", 6, "other than the Drunk"),
+        ("Empath", "Pukka", 6, "not a character of Trouble Brewing"),
+        ("Hal claims", "Flo claims", 12, "already claims Virgin"),
+        ("Hal claims", "Hall claims", 12, "did you mean Hal"),
+        ("Night 1\n", "", 14, "expected 'Night 1'"),
+        ("Ann learns 1", "Ann lerns 1", 15, "did you mean 'A learns 1'"),
+        ("Ann learns 1", "Ann learns 3", 15, "0, 1 or 2"),
+        ("Ann learns 1", "Ann learns 1.0", 15, "expected 'A learns 1'"),
+        ("Ann learns 1", "Gus learns 1", 15, "needs a claim"),
+        ("Ann learns 1", "Ed learns 1", 15, "Slayer learns nothing"),
+        ("Ann learns 1", "Hal protects Bo", 15, "starts on night 2"),
+        ("Ann learns 1", "Ann dies", 15, "from night 2"),
+        ("Ann learns 1", "Ann learns 1\nAnn learns 0", 16, "already has a report"),
+        ("Di is the Spy", "Di is the Chef", 16, "<Minion>"),
+        ("Cy or Di", "Cy or Cy", 16, "two different"),
+        (": no", ": maybe", 17, "yes"),
+        ("Day 1\n", "", 19, "expected 'Day 1'"),
+        ("Ed shoots Gus", "Ann learns 1", 20, "under the night"),
+        ("Ed shoots Gus", "Ed shoots Gus\nHal dies", 21, "right after being shot"),
+        ("Ed shoots Gus", "Ed shoots Gus\nEd shoots Cy\nCy dies", 22, "first shot"),
+        ("Bo nominates Flo\n", "", 21, "expected 'Bo nominates"),
+        ("at once", "at once\nCy is executed", 23, "one execution"),
+        ("Night 2", "Night 3", 24, "expected 'Night 2'"),
+        ("Ann dies", "Bo dies", 25, "already dead"),
+        ("Ann dies", "Ann dies\nEd dies", 26, "at most one"),
+        ("Ann dies", "Ann dies\nAnn learns 1", 26, "dies before learning"),
+        ("Ann dies", "Bo learns Cy or Di is the Spy", 25, "the dead learn nothing"),
+        ("Di learns Bo", "Di learns Cy", 26, "yesterday's executed"),
+        ("Bo is executed at once", "", 26, "after an execution"),
+        ("protects Cy", "protects Hal", 27, "another player"),
+        ("Day 2", "Day 2\nBo is executed", 30, "already dead"),
+        ("Day 2", "Day 2\nBo nominates Flo", 30, "already dead"),
+        (
+            "Day 2",
+            "Day 2\nCy is executed\nNight 3\nDi dies\nDay 3\nEd is executed\nNight 4\nFlo dies",
+            36,
+            "the game is over",
+        ),
+    ],
+)
+def test_a_fault_names_its_line(old, new, line, message):
+    with pytest.raises(ValueError, match=f"^line {line}: .*{re.escape(message)}"):
+        tb.read_record(CLEAN.replace(old, new, 1))
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("", "empty"),
+        (CLEAN + "#" * 100_000, "at most 100,000"),
+        (CLEAN + "a " * 500, "at most 800"),
+        (CLEAN + "".join(f"Night {day}\nDay {day}\n" for day in range(3, 22)), "at most 20 days"),
+        (CLEAN.encode(), "expected the text"),
+    ],
+    ids=range(5),
+)
+def test_limits(text, message):
+    with pytest.raises(ValueError, match=message):
+        tb.read_record(text)
+
+
+@given(st.integers(5, 15), st.integers(0, 10**6))
+def test_every_game_prints_and_reads_back(players, seed):
+    game = tb.play(players, tb.Town(skill=0, pass_at=[3, 6]), seed=seed)
+    assert tb.read_record(str(game)) == game.record
+    mine = replace(game.record, me=1, trusted=(0, 2), not_in_play=("Baron", "Spy"))
+    assert tb.read_record(str(mine)) == mine
+
+
+WORDS = re.split(r"( |\n)", CLEAN)
+
+
+@given(st.lists(st.tuples(st.integers(0, len(WORDS) - 1), st.sampled_from(WORDS) | st.text())))
+def test_a_mangled_record_is_read_or_refused_by_its_line(edits):
+    words = list(WORDS)
+    for place, word in edits[:3]:
+        words[place] = word
+    try:
+        record = tb.read_record("".join(words))
+    except ValueError as error:
+        assert re.match(r"line \d+: ", str(error))
+    else:
+        assert tb.read_record(str(record)) == record
+
+
+@given(st.integers(0, len(CLEAN.splitlines()) - 1), st.integers(1, len(CLEAN.splitlines())))
+def test_a_moved_line_is_refused_or_solved(taken, put):
+    lines = CLEAN.splitlines()
+    lines.insert(put, lines.pop(taken))
+    try:
+        record = tb.read_record("\n".join(lines))
+    except ValueError as error:
+        assert re.match(r"line \d+: ", str(error))
+    else:
+        with suppress(tb.NoWorld):
+            assert tb.solve(record).seats.demon.sum() == pytest.approx(1)

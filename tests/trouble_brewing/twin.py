@@ -1,0 +1,297 @@
+"""A slow twin of the solver. It tries every deal and every choice, one at a time, in plain Python.
+
+It takes the record's values and the model's numbers, and shares no other code with the package.
+"""
+
+from collections import Counter
+from itertools import combinations, permutations, product
+from math import comb, prod
+from typing import NamedTuple
+
+TOWNSFOLK = ["Washerwoman", "Librarian", "Investigator", "Chef", "Empath", "Fortune Teller"]
+TOWNSFOLK += ["Undertaker", "Monk", "Ravenkeeper", "Virgin", "Slayer", "Soldier", "Mayor"]
+OUTSIDERS = ["Butler", "Drunk", "Recluse", "Saint"]
+MINIONS = ["Poisoner", "Spy", "Scarlet Woman", "Baron"]
+GOOD, EVIL = TOWNSFOLK + OUTSIDERS, [*MINIONS, "Imp"]
+CLAIMS = [name for name in GOOD if name != "Drunk"]
+SHOWS = {"Washerwoman": TOWNSFOLK, "Librarian": OUTSIDERS, "Investigator": MINIONS}
+TABLE = dict(zip(range(5, 16), zip([0, 1, 0, 1, 2, 0, 1, 2, 0, 1, 2], [1] * 5 + [2] * 3 + [3] * 3)))
+
+
+class World(NamedTuple):
+    roles: tuple
+    fibber: int | None
+    herring: int | None
+    poisoned: int | None = None
+
+
+class Twin:
+    def __init__(self, record, model):
+        self.record, self.model, self.claims = record, model, record.claims
+        self.seats = range(len(record.players))
+        self.alive, self.spent, self.executed = set(self.seats), set(), None
+        self.day, self.last_empath = 0, {}
+
+    def chances(self):
+        """Each seat's chance of being the Demon, evil and the Drunk, or None if nothing fits."""
+        worlds = Counter()
+        for world, chance in self.deals():
+            worlds[world] += chance
+        for event in self.record.events:
+            worlds = getattr(self, type(event).__name__.lower())(worlds, event)
+            worlds = {world: chance for world, chance in worlds.items() if chance > 0}
+        if not (total := sum(worlds.values())):
+            return None
+
+        def share(seat, names):
+            return sum(p for world, p in worlds.items() if world.roles[seat] in names) / total
+
+        return [
+            [share(s, ["Imp"]) * (s in self.alive), share(s, EVIL), share(s, ["Drunk"])]
+            for s in self.seats
+        ]
+
+    def deals(self):
+        record, minions = self.record, TABLE[len(self.seats)][1]
+        suspects = [s for s in self.seats if s != record.me and s not in record.trusted]
+        for team in permutations(suspects, minions + 1):
+            good = [s for s in self.seats if s not in team]
+            others = [s for s in good if s != record.me]
+            fibbers = {None: 1 - self.model.fibs}
+            if self.model.fibs:
+                fibbers |= dict.fromkeys(others, self.model.fibs / len(others))
+            for cast, fibber in product(combinations(MINIONS, minions), fibbers):
+                evil = dict(zip(team, ("Imp", *cast)))
+                for roles in product(*(self.options(s, evil, fibber) for s in self.seats)):
+                    if chance := fibbers[fibber] * self.deal_chance(roles, fibber):
+                        herrings = good if "Fortune Teller" in roles else [None]
+                        for herring in herrings:
+                            yield World(roles, fibber, herring), chance / len(herrings)
+
+    def options(self, seat, evil, fibber):
+        if seat in evil:
+            return [evil[seat]]
+        if seat == fibber or not self.claims[seat]:
+            return GOOD
+        return [self.claims[seat]] + ["Drunk"] * (self.claims[seat] in TOWNSFOLK)
+
+    def deal_chance(self, roles, fibber):
+        outsiders = TABLE[len(roles)][0] + 2 * ("Baron" in roles)
+        if len(set(roles)) < len(roles) or sum(r in OUTSIDERS for r in roles) != outsiders:
+            return 0
+        if set(roles) & set(self.record.not_in_play):
+            return 0
+        townsfolk = sum(role in TOWNSFOLK for role in roles)
+        chance, used = 1 / comb(13, townsfolk) / comb(4, outsiders), set(roles)
+        for seat, claim in enumerate(self.claims):
+            if claim and seat == fibber:
+                chance /= 16
+            elif claim and roles[seat] == "Drunk":
+                chance *= (claim not in roles) / (13 - townsfolk)
+            if roles[seat] in GOOD:
+                used.add(claim)
+        for seat in reversed(self.seats):
+            if roles[seat] in EVIL and (claim := self.claims[seat]):
+                fresh, wild = [c for c in CLAIMS if c not in used], self.model.any_bluff
+                chance *= wild / 16 + (1 - wild) * (claim in fresh) / len(fresh)
+                used.add(claim)
+        return chance
+
+    def working(self, world, name):
+        """The seat of this character, if it is alive and not poisoned."""
+        for seat in self.alive:
+            if world.roles[seat] == name and seat != world.poisoned:
+                return seat
+        return None
+
+    def seen_as(self, seat, role):
+        seen, false = Counter({role: 1}), self.model.misregisters
+        if role in ("Spy", "Recluse"):
+            usual = ["Imp"] if role == "Recluse" else [self.claims[seat]]
+            for disguises in (usual if usual[0] else GOOD), (GOOD if role == "Spy" else MINIONS):
+                seen.update(dict.fromkeys(disguises, false / 2 / len(disguises)))
+            seen[role] -= false
+        return seen
+
+    def dies(self, world, seat, at_night):
+        """The worlds in which the game goes on after this death."""
+        heirs = [None]
+        if world.roles[seat] == "Imp":
+            heirs = [s for s in self.alive if world.roles[s] in MINIONS and at_night]
+            if len(self.alive) >= 5 and self.working(world, "Scarlet Woman") is not None:
+                heirs = [world.roles.index("Scarlet Woman")]
+        for heir in heirs:
+            roles = tuple("Imp" if s == heir else role for s, role in enumerate(world.roles))
+            left = [roles[s] for s in self.alive if s != seat]
+            after = World(roles, *world[1:3], world.poisoned if "Poisoner" in left else None)
+            goes_on = 1 if set(left) & set(GOOD) else 1 - self.model.calls_game
+            yield after, goes_on / len(heirs)
+
+    def bury(self, worlds, seat, at_night=False):
+        if seat is None:
+            return worlds
+        after = Counter()
+        for world, chance in worlds.items():
+            for new, share in self.dies(world, seat, at_night):
+                after[new] += chance * share
+        self.alive.remove(seat)
+        return after
+
+    def execution(self, worlds, event):
+        self.executed = event.victim
+        worlds = {w: p for w, p in worlds.items() if self.working(w, "Saint") != event.victim}
+        return self.bury(worlds, event.victim)
+
+    def shot(self, worlds, event):
+        return self.once(worlds, event, "Slayer", event.shooter, event.target, ["Imp"])
+
+    def nomination(self, worlds, event):
+        if event.fatal:
+            self.executed = event.nominator
+        elif self.claims[event.nominee] != "Virgin":
+            return worlds
+        return self.once(worlds, event, "Virgin", event.nominee, event.nominator, TOWNSFOLK)
+
+    def once(self, worlds, event, name, owner, victim, kills):
+        able, after = (name, owner) not in self.spent and victim in self.alive, {}
+        self.spent.add((name, owner))
+        for world, chance in worlds.items():
+            fatal = 0
+            if able and self.working(world, name) == owner:
+                fatal = sum(self.seen_as(victim, world.roles[victim])[c] for c in kills)
+            after[world] = chance * (fatal if event.fatal else 1 - fatal)
+        return self.bury(after, victim if event.fatal else None)
+
+    def night(self, worlds, night):
+        dusk, after = Counter(), Counter()
+        for world, chance in worlds.items():
+            quiet_three = len(self.alive) == 3 and self.executed is None
+            if not (quiet_three and self.working(world, "Mayor") is not None):
+                dusk[world._replace(poisoned=None)] += chance
+        for world, chance in dusk.items():
+            poisoner = self.working(world, "Poisoner")
+            picks = {None: 1} if poisoner is None else self.evil_picks(world, self.model.poisons)
+            for pick, share in picks.items():
+                new = world._replace(poisoned=pick)
+                if self.day:
+                    share *= sum(p for dead, p in self.attacks(new, night) if dead == night.victim)
+                if share:
+                    after[new] += chance * share
+        after = self.bury(after, night.victim, at_night=True)
+        last_empath, self.last_empath = self.last_empath, {}
+        for report in night.reports:
+            if (claim := self.claims[report.speaker]) != "Monk":
+                lie = self.lie(report, last_empath)
+                for world in after:
+                    true = world.roles[report.speaker] == claim
+                    true &= report.speaker not in (world.fibber, world.poisoned)
+                    after[world] *= self.truth(world, report) if true else lie
+        self.day, self.executed = self.day + 1, None
+        return after
+
+    def picks(self, but=()):
+        stray = self.model.stray
+        return shares({s: 1 if s in self.alive else stray for s in self.seats if s not in but})
+
+    def evil_picks(self, world, liking, own=()):
+        weights = dict.fromkeys(self.seats, self.model.stray)
+        for seat in self.alive:
+            if world.roles[seat] in GOOD:
+                weights[seat] = liking.get(self.claims[seat], 1)
+        return shares(weights | dict(own))
+
+    def attacks(self, world, night):
+        """Every way that the Monk, the Imp and the Storyteller can choose, and who then dies."""
+        imp, monk, mayor, soldier = (
+            self.working(world, name) for name in ("Imp", "Monk", "Mayor", "Soldier")
+        )
+        if imp is None:
+            yield None, 1
+            return
+        guards = {None: 1} if monk is None else self.picks(but=[monk])
+        for report in night.reports:
+            if report.speaker == monk != world.fibber:
+                guards = {report.seats[0]: 1}
+        has_heir = any(world.roles[s] in MINIONS for s in self.alive)
+        own = {imp: self.model.star_pass if has_heir else self.model.blunder}
+        aims = self.evil_picks(world, self.model.kills, own)
+        for guarded, aim in product(guards, aims):
+            lands = {aim: 1}
+            if aim == mayor != guarded:
+                moves = self.model.mayor_escapes
+                lands = {s: moves * p for s, p in self.picks(but=[mayor, imp]).items()}
+                lands[aim] = 1 - moves
+            for seat, share in lands.items():
+                is_safe = seat in (guarded, soldier) or seat not in self.alive
+                yield None if is_safe else seat, guards[guarded] * aims[aim] * share
+
+    def neighbours(self, seat):
+        ring = [(seat + step) % len(self.seats) for step in self.seats][1:]
+        living = [s for s in ring if s in self.alive]
+        return living[0], living[-1]
+
+    def answers(self, report, seen, herring):
+        """The chance of every answer, given how each seat is `seen` and where the herring is."""
+        claim, seats, answers = self.claims[report.speaker], report.seats, Counter()
+        if claim in SHOWS:
+            fits = {(s, c): seen[s][c] for s in self.seats for c in SHOWS[claim] if seen[s][c]}
+            if claim == "Librarian":
+                answers[0] = prod(1 - sum(s[c] for c in OUTSIDERS) for s in seen)
+            for ((seat, name), p), other in product(shares(fits).items(), self.seats):
+                if other != seat:
+                    pair = min(seat, other), max(seat, other)
+                    answers[pair, name] += (1 - answers[0]) * p / (len(self.seats) - 1)
+        elif claim in ("Chef", "Empath"):
+            evil = [sum(s[c] for c in EVIL) for s in seen]
+            things = [evil[s] * evil[s - 1] for s in self.seats]
+            if claim == "Empath":
+                things = [evil[s] for s in self.neighbours(report.speaker)]
+            things = [p for p in things if p]
+            for happen in product([0, 1], repeat=len(things)):
+                answers[sum(happen)] += prod(p if h else 1 - p for p, h in zip(things, happen))
+        elif claim == "Fortune Teller":
+            no = sum(p for s, p in herring.items() if s not in seats)
+            answers[0] = no * prod(1 - seen[s]["Imp"] for s in seats)
+            answers[1] = 1 - answers[0]
+        else:
+            answers.update({(seats, name): p for name, p in seen[seats[0]].items()})
+        return answers[(seats, report.character) if report.character else report.number]
+
+    def truth(self, world, report):
+        seen = [self.seen_as(seat, role) for seat, role in enumerate(world.roles)]
+        return self.answers(report, seen, {world.herring: 1})
+
+    def imagined(self, seat):
+        model, claim, players = self.model, self.claims[seat], len(self.seats)
+        roles = Counter(
+            dict.fromkeys(MINIONS, model.framing * TABLE[players][1] / (players - 1) / 4)
+        )
+        roles["Imp"] = model.framing / (players - 1) * (seat in self.alive)
+        good, drunk = 1 - roles.total(), model.imagined_drunk * (claim in TOWNSFOLK)
+        roles.update({claim: good * (1 - drunk)} if claim else dict.fromkeys(GOOD, good / 17))
+        roles["Drunk"] += good * drunk
+        seen = Counter()
+        for role, p in roles.items():
+            seen.update({name: p * q for name, q in self.seen_as(seat, role).items()})
+        return seen
+
+    def lie(self, report, last_empath):
+        speaker, claim, players = report.speaker, self.claims[report.speaker], len(self.seats)
+        seen = [self.seen_as(s, claim) if s == speaker else self.imagined(s) for s in self.seats]
+        plausible = self.answers(report, seen, dict.fromkeys(self.seats, 1 / players))
+        options = {"Chef": players + 1, "Empath": 3, "Fortune Teller": 2}.get(claim, 22)
+        if claim in SHOWS:
+            options = comb(players, 2) * len(SHOWS[claim]) + (claim == "Librarian")
+        chance = (1 - self.model.noise) * plausible + self.model.noise / options
+        if claim == "Empath":
+            asked = speaker, self.neighbours(speaker)
+            self.last_empath[asked] = report.number
+            if asked in last_empath:
+                repeats = last_empath[asked] == report.number
+                chance += self.model.steady * (repeats - chance)
+        return chance
+
+
+def shares(weights):
+    total = sum(weights.values())
+    return {key: weight / total for key, weight in weights.items()}
