@@ -111,6 +111,7 @@ def test_arguments_that_are_objects(value):
         lambda v: ww.connect("127.0.0.1", v),
         lambda v: ww.Sleuth(ignore=v),
         lambda v: Chain(v, 0),
+        lambda v: ct.Setup(7, exact=[v]),
         lambda v: ww.arena(executor=v),
         lambda v: ww.arena(on_game=v),
     ):

@@ -1,12 +1,13 @@
 """Checks on the values that users pass in. Every failure is a ValueError that names the value."""
 
-import math
 import numbers
 import reprlib
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 
-Ratio = int | float | Fraction
+Ratio = int | float | Fraction | Decimal
+MAX_PLACES = 400
 MAX_SEED = 2**128
 
 
@@ -38,19 +39,34 @@ def whole(name: str, value: object, low: int, high: int) -> int:
     return int(value)
 
 
-def ratio(name: str, value: object, high: int = 1, digits: int = 400) -> Fraction:
-    """`value` as a Fraction from 0 to high. A float is read as written: 0.6 is 3/5."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+def flag(name: str, value: object) -> bool:
+    """`value` as a bool, if it is Python's or NumPy's."""
+    if type(value).__name__ != "bool":
+        raise ValueError(f"{name} must be True or False, not {show(value)}")
+    return bool(value)
+
+
+def ratio(name: str, value: object, high: int = 1, digits: int = MAX_PLACES) -> Fraction:
+    """`value` as a Fraction from 0 to high. A float is read as written: 0.6 is 3/5.
+
+    It may have `digits` significant digits, and 17 are enough for any float.
+    """
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise ValueError(f"{name} must be a number, not {show(value)}")
+    too_long = f"{name} may have at most {digits} significant digits and {MAX_PLACES} places"
     if isinstance(value, numbers.Rational):
         exact = Fraction(int(value.numerator), int(value.denominator))
+    elif not (written := Decimal(str(value))).is_finite() or written.adjusted() > MAX_PLACES:
+        exact = Fraction(-1)
+    elif written.adjusted() < -MAX_PLACES:
+        raise ValueError(too_long)
     else:
-        exact = Fraction(str(value)) if math.isfinite(value) else Fraction(-1)
+        exact = Fraction(written)
     if not 0 <= exact <= high:
         shown = float(exact) if isinstance(value, Fraction) and abs(exact) < 1e300 else value
         raise ValueError(f"{name} must be from 0 to {high:,}, not {show(shown)}")
-    if exact.denominator > 10**digits:
-        raise ValueError(f"{name} may have at most {digits} decimal places")
+    if min(exact.as_integer_ratio()) > 10**digits or exact.denominator > 10**MAX_PLACES:
+        raise ValueError(too_long)
     return exact
 
 

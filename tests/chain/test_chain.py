@@ -1,4 +1,6 @@
 import math
+import pickle
+from decimal import Decimal
 from fractions import Fraction as F
 
 import numpy as np
@@ -7,7 +9,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastalive.chain import NEVER, Chain, End
+from lastalive.chain import NEVER, Chain, Choice, End
 
 
 def ruin(win=1, lose=1, goal=5):
@@ -120,3 +122,82 @@ def test_any_graph_agrees_with_powers_of_its_matrix(rows):
         inner = step[np.ix_(game.states, game.states)]
         mean = np.linalg.solve(np.eye(len(inner)) - inner, np.ones(len(inner)))[0]
         assert game.mean_length() == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("box", [dict, list])
+def test_rules_may_reuse_one_container(box):
+    moves = box()
+
+    def rules(coins):
+        if coins in (0, 4):
+            return End(coins)
+        moves.clear()
+        (moves.update if box is dict else moves.extend)([(coins - 1, 1), (coins + 1, 1)])
+        return moves
+
+    assert Chain(rules, 2).odds() == {0: F(1, 2), 4: F(1, 2)}
+
+
+def test_choices_may_reuse_one_dict():
+    options = {}
+
+    def rules(state):
+        options.update({"a": state + 1, "b": state + 2} if state == 0 else {"a": End(state)})
+        options.update({} if state == 0 else {"b": End(state)})
+        return Choice(1, options)
+
+    assert Chain(rules, 0).odds() == {1: 1}
+
+
+@pytest.mark.parametrize("unit", [1e308, 5e-324, 10**400, np.float32(3e38), Decimal("0.1")])
+def test_only_the_proportions_of_weights_matter(unit):
+    def rules(state):
+        if state == "start":
+            return {"go": 1.0}
+        return [(End("a"), unit), (End("b"), unit), (End("b"), unit), ("go", unit)]
+
+    game = Chain(rules, "start")
+    assert game.odds() == pytest.approx({"a": 1 / 3, "b": 2 / 3})
+    assert game.mean_length() == pytest.approx(1 + 4 / 3)
+    assert game.transitions().chance.tolist() == pytest.approx([1, 0.25, 0.5, 0.25])
+    assert game.simulate(100).games.sum() == 100
+
+
+def test_decimals_are_exact_and_floats_come_on_request():
+    exact = Chain(ruin(Decimal("0.6"), Decimal("0.4")), 2).odds()
+    assert exact == Chain(ruin(3, 2), 2).odds() and type(exact["rich"]) is F
+    rich = Chain(ruin(3, 2), 2, exact=False).odds()["rich"]
+    assert type(rich) is float and rich == pytest.approx(exact["rich"])
+
+
+def test_a_chance_too_small_for_floats_is_refused():
+    def rules(n):
+        return {n - 1 if n else End("out"): 1.0, min(n + 1, 400): 99.0}
+
+    with pytest.raises(ValueError, match="too small for floats"):
+        Chain(rules, 0).odds()
+
+
+def test_slips_with_end_are_named():
+    def rules(state):
+        if state:
+            return End("won")
+        yield 1, 1
+
+    with pytest.raises(ValueError, match="state 1: rules that use yield cannot also return End"):
+        Chain(rules, 0)
+    with pytest.raises(ValueError, match=r"outcome must be hashable.*\[1\]"):
+        Chain(lambda _: {End([1]): 1}, 0)
+
+
+def test_the_default_limit_on_lengths_is_not_silent():
+    with pytest.warns(UserWarning, match="100.0% of games last longer"):
+        Chain(lambda n: {n - 1: 1} if n else End("done"), 101).lengths()
+
+
+def test_a_long_answer_can_be_shown():
+    game = Chain(lambda n: {n - 1: 1, End("lost"): 9} if n else End("won"), 5_000)
+    won = game.odds()["won"]
+    assert won == F(1, 10**5000) == pickle.loads(pickle.dumps(won))
+    assert repr(won) == "<Fraction of 5,001 digits, about 1E-5000>"
+    assert f"{1 - won}" == str(1 - won) == "9" * 5000 + "/1" + "0" * 5000

@@ -117,6 +117,9 @@ def test_a_failed_fit_damages_no_file(tmp_path, monkeypatch):
         ("clocktower simulate --games 1.5", "whole number"),
         ("clocktower odds --players 7 --players 9", "--players is given more than once"),
         ("werewolf connect -h 127.0.0.1 -p 0 --port=0", "--port is given more than once"),
+        ("clocktower skill --suspicion 5", "finds the suspicion"),
+        ("clocktower formula --suspicion 5", "any suspicion"),
+        ("clocktower skip-day-1 --night-first", "nothing to compare"),
         ("night-king odds --living 10.000 --dead 5", "ambiguous"),
         ("night-king odds --living -1 --dead 5", "living must be from 0"),
         ("night-king odds --living 0 --dead 0", "no war"),
@@ -141,3 +144,44 @@ def test_bad_input_gets_one_line(capsys, command, message):
     assert run(shlex.split(command)) in (1, 2)
     out, err = capsys.readouterr()
     assert not out and err.count("\n") == 1 and message in err
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("--version", "lastalive 0."),
+        ("clocktower characters --players 9", "-0.14 points"),
+        ("clocktower skip-day-1 --players 7", "-9.84 points"),
+        ("clocktower best-plan --players 8", "+2.90 points"),
+        ("clocktower characters --players 7 --minions 0", "no seat left"),
+        ("clocktower length --players 7 --up-to 0", "No rows."),
+        ("clocktower length --players 7 --up-to 2", "chance of 0.686"),
+        ("clocktower length --players 7 --character monk --decimal --up-to 3", "left out"),
+        ("clocktower simulate --players 10 --character soldier", "stalemate_exact"),
+        ("clocktower odds --players 7 --pass-at 8", "no effect"),
+    ],
+)
+def test_what_a_reader_is_told(capsys, command, said):
+    assert run(shlex.split(command)) == 0
+    assert said in "".join(capsys.readouterr())
+
+
+def test_length_covers_a_long_game(table):
+    assert (
+        sum(table("clocktower length --players 100 --minions 0").chance_fraction.map(Fraction)) == 1
+    )
+
+
+def test_a_stalemate_stands_beside_good_and_evil(table):
+    odds = table("clocktower odds --players 10 --character soldier").head(3)
+    assert odds.outcome.tolist() == ["good", "evil", "stalemate"]
+    assert sum(odds.chance_fraction.map(Fraction)) == 1
+
+
+@pytest.mark.parametrize("name", ["odds", "skip-day-1", "simulate", "characters", "length", "fair"])
+def test_decimal_gives_the_same_numbers(table, name):
+    command = f"clocktower {name} --players 7 --suspicion 2"
+    exact, decimal = table(command), table(f"{command} --decimal")
+    assert list(decimal) == [column for column in exact if not column.endswith("_fraction")]
+    last = decimal.columns[-1]
+    assert decimal[last].map(float).tolist() == pytest.approx(exact[last].map(float).tolist())

@@ -121,3 +121,23 @@ def test_ctrl_c_during_reproduce_writes_nothing(checkout):
 def test_reproduce_outside_a_checkout(tmp_path):
     result = lastalive("reproduce", cwd=tmp_path)
     assert result.returncode == 1 and "clone the repository" in result.stderr
+
+
+def test_workers_that_are_spawned_give_the_same_results(tmp_path):
+    """As on macOS and Windows, where a worker inherits nothing from its parent."""
+    (tmp_path / "mine.py").write_text(
+        "from lastalive.werewolf import Agent\nclass Mine(Agent): ..."
+    )
+    (tmp_path / "spawning.py").write_text(
+        "import multiprocessing\nfrom lastalive.cli import run\n"
+        "if __name__ == '__main__':\n"
+        "    multiprocessing.set_start_method('spawn')\n"
+        "    for command in ['night-king sweep --dead 5 --max-living 20 --step 10',\n"
+        "                    'werewolf arena --agent mine.py:Mine --against random --games 200']:\n"
+        "        for workers in '12':\n"
+        "            assert run([*command.split(), '--csv', '--workers', workers]) == 0\n"
+        "            print('next')\n"
+    )
+    printed = subprocess.check_output([sys.executable, "spawning.py"], cwd=tmp_path, text=True)
+    sweep, spawned_sweep, arena, spawned_arena, _ = printed.split("next\n")
+    assert "living_wins" in sweep == spawned_sweep and "win_rate" in arena == spawned_arena

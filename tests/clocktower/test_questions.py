@@ -105,3 +105,26 @@ def test_suspicion_formula():
     formula = ct.suspicion_formula(setup)
     (w,) = formula.free_symbols
     assert formula.subs(w, sympy.Rational(5, 2)) == odds(replace(setup, suspicion=2.5)).good
+
+
+def test_skipping_is_never_compared_with_itself():
+    row = ct.skip_day_1_table([Setup(8, pass_at=[8])]).iloc[0]
+    assert (row.good_execute, row.good_skip) == (F(29, 64), F(19, 35))
+    with pytest.raises(ValueError, match="nothing to compare"):
+        ct.skip_day_1_table([Setup(8, night_first=True)])
+
+
+def test_the_skip_table_accounts_for_stalemates():
+    table = ct.skip_day_1_table([7, Setup(10, characters=["soldier"])])
+    for plan in "execute", "skip":
+        assert table.filter(like=f"_{plan}").sum(axis=1).tolist() == [1, 1]
+
+
+def test_characters_without_a_seat_get_no_row():
+    assert "scarlet-woman" not in set(ct.character_table([Setup(7, 0)]).character)
+    full = Setup(3, 1, characters=["saint"])
+    assert ct.character_table([full]).character.tolist() == ["scarlet-woman"]
+
+
+def test_decimal_fair_minions_keep_their_ties():
+    assert list(ct.fair_minions(Setup(8, exact=False))) == [0, 1]

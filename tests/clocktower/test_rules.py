@@ -1,8 +1,10 @@
 from collections import Counter
+from decimal import Decimal
 from fractions import Fraction as F
 from itertools import combinations
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -121,3 +123,48 @@ def test_a_new_character_needs_no_change_to_the_rules():
 def test_impossible_setups(options, message):
     with pytest.raises(ValueError, match=message):
         Setup(**options)
+
+
+class Gunslinger(Character):
+    name, once = "gunslinger", True
+
+    def wins_at_dawn(self, alive):
+        return "demon_shot", 1
+
+
+def test_a_new_way_to_win_says_whether_the_demon_dies():
+    def evil_alive(**traits):
+        return odds(Setup(7, characters=[type("Mine", (Gunslinger,), traits)()])).evil_alive
+
+    assert evil_alive(kills_demon=True) == {1: 1} and evil_alive(kills_demon=False) == {2: 1}
+    with pytest.warns(UserWarning, match="set kills_demon"):
+        assert evil_alive() == {1: 1}
+
+
+def test_a_new_characters_chances_are_checked_and_read_as_written():
+    def good_wins(**traits):
+        return odds(Setup(7, characters=[type("Mine", (Character,), traits)()])).good
+
+    assert good_wins(saves=lambda *_: 0.1) == good_wins(saves=lambda *_: F(1, 10))
+    with pytest.raises(ValueError, match="given by character must be from 0 to 1"):
+        good_wins(saves=lambda *_: 50)
+    with pytest.raises(ValueError, match="only a Minion"):
+        good_wins(inherits=lambda *_: True)
+
+
+def test_decimals_on_request():
+    options = {"characters": ["monk", "soldier"], "suspicion": 1 / 3}
+    exact, decimal = odds(Setup(12, **options)), odds(Setup(12, **options, exact=False))
+    assert decimal.causes == pytest.approx(exact.causes) and type(decimal.good) is float
+    assert exact.stalemate and exact.good + exact.evil + exact.stalemate == 1
+    assert 0.9 < odds(Setup(500, 10, characters=["monk"], exact=False)).good < 1
+
+
+def test_any_float_is_a_suspicion():
+    suspicions = [*np.geomspace(1e-9, 100, 9), Decimal("100.5")]
+    chances = [odds(Setup(7, suspicion=w, night_first=np.False_)).good for w in suspicions]
+    assert chances == sorted(set(chances))
+
+
+def test_long_odds_can_be_shown():
+    assert "digits, about 7.67" in repr(odds(Setup(40, 12, suspicion=1e-30 / 3)))

@@ -74,3 +74,8 @@ def test_edges():
 def test_no_army_is_enough(case):
     with pytest.raises(ValueError, match="no army is enough"):
         army_needed(*case)
+
+
+def test_the_headline_fraction_can_be_shown():
+    chance = exact_chance(10942, 100)
+    assert "digits, about 0.5000" in repr(chance) and len(str(chance)) > 13_000

@@ -1,9 +1,10 @@
 """Write a game's rules once; get exact odds, a simulation and the transitions.
 
-The rules are a plain function of a state, which is any hashable value. It returns either
+The rules are a plain function of a state, which is any hashable value. It returns one of
 
-- an `End`, if the game is over in that state, or
-- the successors with their weights: a dict, or (successor, weight) pairs, which may repeat.
+- an `End`, if the game is over in that state,
+- the successors with their weights: a dict, or (successor, weight) pairs, which may repeat, or
+- a `Choice` among successors, which its side makes as well as it can.
 
 A successor is a state or an `End`. Weights are relative: they need not add up to one.
 
@@ -16,6 +17,6 @@ A successor is a state or an `End`. Weights are relative: they need not add up t
 """
 
 from lastalive.chain._chain import Chain
-from lastalive.chain._graph import NEVER, End
+from lastalive.chain._graph import NEVER, Choice, End
 
-__all__ = ["NEVER", "Chain", "End"]
+__all__ = ["NEVER", "Chain", "Choice", "End"]

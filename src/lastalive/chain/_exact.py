@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
+from lastalive._progress import watched
 from lastalive.chain._graph import ENDS, NEVER, Graph, Row, Weight
 
 
@@ -30,9 +31,9 @@ def without_cycles(graph: Graph) -> Acyclic:
     count = len(graph.rows)
     if all(min(row) > here for here, row in enumerate(graph.rows)):
         return Acyclic(list(range(count)), graph.rows, [1] * count)
-    solved = Acyclic(_by_component(graph.rows), [], [])
+    solved = Acyclic([state for group in components(graph.rows) for state in group], [], [])
     place = {state: k for k, state in enumerate(solved.order)}
-    for here, state in enumerate(solved.order):
+    for here, state in enumerate(watched(solved.order, "state")):
         row = {place.get(j, j): weight for j, weight in graph.rows[state].items()}
         moves = sum(row.values())
         while (back := min(row)) < here:
@@ -43,6 +44,8 @@ def without_cycles(graph: Graph) -> Acyclic:
                 row[j] = row.get(j, 0) + share * part
         row.pop(here, None)
         row = row or {graph.number(NEVER): 1}
+        if not any(row.values()):
+            raise ValueError("the chance of leaving a cycle is too small for floats; use Fractions")
         solved.moves.append(graph.divide(moves, sum(row.values())))
         if graph.kind == "exact":
             scale = math.lcm(*(weight.denominator for weight in row.values()))
@@ -51,41 +54,39 @@ def without_cycles(graph: Graph) -> Acyclic:
     return solved
 
 
-def _components(rows: list[Row]) -> list[int]:
-    """For each state, a label of its strongly connected component."""
+def components(rows: list[Row]) -> list[list[int]]:
+    """The strongly connected components, in an order in which no move leads back."""
     from scipy.sparse import coo_array, csgraph
 
     edges = [(i, j) for i, row in enumerate(rows) for j in (i, *row) if j < ENDS]
     matrix = coo_array(([True] * len(edges), tuple(zip(*edges))), shape=(len(rows), len(rows)))
-    labels: list[int] = csgraph.connected_components(matrix, connection="strong")[1].tolist()
-    return labels
-
-
-def _by_component(rows: list[Row]) -> list[int]:
-    label = _components(rows)
-    later: dict[int, set[int]] = {component: set() for component in label}
-    for i, row in enumerate(rows):
+    label = csgraph.connected_components(matrix, connection="strong")[1].tolist()
+    members, later = defaultdict(list), defaultdict[int, set[int]](set)
+    for i, row in enumerate(watched(rows, "state")):
+        members[label[i]].append(i)
         later[label[i]].update(label[j] for j in row if j < ENDS and label[j] != label[i])
-    rank = {component: -k for k, component in enumerate(TopologicalSorter(later).static_order())}
-    return sorted(range(len(rows)), key=lambda i: rank[label[i]])
+    last_first = list(TopologicalSorter(later).static_order())
+    return [members[component] for component in reversed(last_first)]
 
 
-def push(graph: Graph, rows: list[Row]) -> dict[int, Weight]:
-    """The chance of each outcome, starting from the first of some acyclic rows."""
+def push(graph: Graph, solved: Acyclic) -> dict[int, Weight]:
+    """The chance of each outcome that can be reached from the start."""
+    start = solved.order.index(graph.start)
     if graph.kind == "exact":
-        return _push_integers(graph, rows)
-    mass: defaultdict[int, Weight] = defaultdict(int, {0: 1})
-    for here, row in enumerate(rows):
-        share = graph.divide(mass.pop(here, 0), sum(row.values()))
-        for j, weight in row.items():
-            mass[j] += share * weight
+        return _push_integers(graph, solved.rows, start)
+    mass: defaultdict[int, Weight] = defaultdict(int, {start: 1})
+    for here, row in enumerate(watched(solved.rows, "state")):
+        if here in mass:  # Best play leaves some states unvisited.
+            share = graph.divide(mass.pop(here), sum(row.values()))
+            for j, weight in row.items():
+                mass[j] += share * weight
     return mass
 
 
-def _push_integers(graph: Graph, rows: list[Row]) -> dict[int, Weight]:
+def _push_integers(graph: Graph, rows: list[Row], start: int) -> dict[int, Weight]:
     """`push` on numerators over one denominator, which saves a gcd on every addition."""
-    mass, denominator = {0: 1}, 1
-    for count, wave in enumerate(_waves(rows), 1):
+    mass, denominator = {start: 1}, 1
+    for count, wave in enumerate(watched(list(_waves(rows)), "step"), 1):
         totals = [sum(rows[here].values()) for here in wave]
         scale = math.lcm(*set(totals))
         shares = [mass.pop(here, 0) for here in wave]
@@ -100,7 +101,7 @@ def _push_integers(graph: Graph, rows: list[Row]) -> dict[int, Weight]:
             common = math.gcd(denominator, *mass.values())
             mass = {j: numerator // common for j, numerator in mass.items()}
             denominator //= common
-    return {j: graph.divide(numerator, denominator) for j, numerator in mass.items()}
+    return {j: graph.divide(numerator, denominator) for j, numerator in mass.items() if numerator}
 
 
 def _waves(rows: list[Row]) -> Iterator[range]:
@@ -118,7 +119,7 @@ def _waves(rows: list[Row]) -> Iterator[range]:
 def pull(graph: Graph, solved: Acyclic, prize: Row, per_move: int = 0) -> list[Weight]:
     """For each state, the expected prize of the outcome plus `per_move` for each move made."""
     value = dict(prize)
-    for here, row in reversed(list(enumerate(solved.rows))):
+    for here, row in watched(list(enumerate(solved.rows))[::-1], "state"):
         worth = sum(weight * value[j] for j, weight in row.items() if j in value)
         value[here] = graph.divide(worth, sum(row.values()))
         if per_move:

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
 
+from lastalive._progress import watched
 from lastalive.chain._graph import ENDS, NEVER, Graph, Weight
 
 Split = Callable[[int, Any], Iterable[Any]]
@@ -17,12 +19,14 @@ def walk(graph: Graph, amount: Weight, split: Split) -> Iterator[dict[int, Weigh
     """Yield the amount that reaches each outcome after 0, 1, 2, ... moves, until none is left."""
     lost = _never_ending(graph)
     arrived = {graph.start: amount}
-    while arrived:
+    for _ in watched(count(), "move"):
+        if not arrived:
+            return
         if stuck := [arrived.pop(i) for i in list(arrived) if i in lost]:
             arrived[graph.number(NEVER)] = sum(stuck)
         yield {j: part for j, part in arrived.items() if j >= ENDS}
         playing, arrived = arrived, defaultdict(int)
-        for here, present in playing.items():
+        for here, present in watched(playing.items(), "state"):
             if here < ENDS:
                 for j, part in zip(graph.rows[here], split(here, present)):
                     if part != 0:

@@ -1,18 +1,17 @@
 """Reading numbers as people type them, and printing tables."""
 
-import inspect
 import os
 import re
-from collections.abc import Callable
+import sys
 from fractions import Fraction
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from lastalive._checks import printable
 from lastalive.saving import write_whole as write_whole
 
-Command = Callable[..., Any]
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?"
 
 
@@ -101,25 +100,13 @@ def print_table(table: Any, csv: bool) -> None:
             print(readable(table).to_string(index=False))
 
 
-def takes(make: Command, **fixed: Any) -> Callable[[Command], Command]:
-    """Give a command the options of `make`, and pass it the result as its first argument.
+def print_rows(rows: list[tuple[Any, ...]], columns: str, csv: bool) -> None:
+    """`print_table` for rows, with the column names separated by spaces."""
+    import pandas as pd
 
-    The keyword-only parameters of `make` are not options; `fixed` may set them.
-    """
+    print_table(pd.DataFrame(rows, columns=columns.split()), csv)
 
-    def decorate(command: Command) -> Command:
-        shared = [
-            p for p in inspect.signature(make).parameters.values() if p.kind != p.KEYWORD_ONLY
-        ]
-        own = list(inspect.signature(command).parameters.values())[1:]
 
-        def wrapper(**options: Any) -> None:
-            command(make(**{p.name: options.pop(p.name) for p in shared}, **fixed), **options)
-
-        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared, *own)]
-        wrapper.__name__, wrapper.__doc__ = command.__name__, command.__doc__
-        wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
-        wrapper.__dict__["__signature__"] = inspect.Signature(parameters)
-        return wrapper
-
-    return decorate
+def note(text: str) -> None:
+    """Tell the user something without adding it to a table that may be piped."""
+    print("note:", printable(text), file=sys.stderr)

@@ -2,7 +2,8 @@
 
 One Demon and some Minions hide among good players. Each day the town executes a living player at
 random, or passes; each night the Demon attacks a good player at random. These are baselines for a
-town that learns nothing, not predictions of real games.
+town that learns nothing, not predictions of real games. A character's worth here is its worth to
+such a town, under one plan for passing; `trouble_brewing` has towns that reason.
 
 >>> odds(Setup(players=7)).evil
 Fraction(16, 35)

@@ -4,6 +4,7 @@ To add one, subclass `Character` here and list it in `CHARACTERS`; nothing else 
 """
 
 import re
+import warnings
 from fractions import Fraction
 
 
@@ -18,6 +19,7 @@ class Character:
     evil = False  # An evil character takes a Minion's seat.
     evil_wins_if_executed = False  # The cause is then "<name>_executed".
     once = False  # After its first try at `wins_at_dawn` it is an ordinary player.
+    kills_demon: bool | None = None  # Whether it wins at dawn by that. Set it if it can win.
 
     def wins_at_dawn(self, alive: int) -> tuple[str, Fraction] | None:
         """A try at winning for good before the day's execution: the cause, and its chance."""
@@ -42,6 +44,8 @@ class Character:
 
 
 class ScarletWoman(Character):
+    """Becomes the Demon if it is executed with five or more alive."""
+
     name, evil = "scarlet-woman", True
 
     def inherits(self, alive: int) -> bool:
@@ -49,17 +53,27 @@ class ScarletWoman(Character):
 
 
 class Saint(Character):
+    """Loses the game if executed. The town does not know who it is."""
+
     name, evil_wins_if_executed = "saint", True
 
 
 class Mayor(Character):
-    name = "mayor"
+    """Wins if alive among the last three.
+
+    The town always believes it, which overstates its worth. A night attack is never moved to
+    another player, which understates it. So this is a bound in neither direction.
+    """
+
+    name, kills_demon = "mayor", False
 
     def wins_at_dawn(self, alive: int) -> tuple[str, Fraction] | None:
         return ("mayor", Fraction(1)) if alive == 3 else None
 
 
 class Soldier(Character):
+    """Survives every night attack."""
+
     name = "soldier"
 
     def saves(self, alive: int, self_attacked: bool) -> Fraction | int:
@@ -67,6 +81,8 @@ class Soldier(Character):
 
 
 class Monk(Character):
+    """Shields one other player each night, at random."""
+
     name = "monk"
 
     def saves(self, alive: int, self_attacked: bool) -> Fraction | int:
@@ -74,7 +90,12 @@ class Monk(Character):
 
 
 class Slayer(Character):
-    name, once = "slayer", True
+    """Shoots one of the other two when three are alive.
+
+    The town learns nothing from a miss and may execute the survivor, which understates its worth.
+    """
+
+    name, once, kills_demon = "slayer", True, True
 
     def wins_at_dawn(self, alive: int) -> tuple[str, Fraction] | None:
         return ("demon_slain", Fraction(1, 2)) if alive == 3 else None
@@ -84,6 +105,19 @@ CHARACTERS: dict[str, Character] = {
     kind.name: kind() for kind in (ScarletWoman, Saint, Mayor, Soldier, Monk, Slayer)
 }
 """The built-in characters by name."""
+
+
+def kills_demon(character: Character, cause: str) -> bool:
+    """Whether this win leaves the Demon dead. If the character does not say, guess and warn."""
+    if character.kills_demon is not None:
+        return character.kills_demon
+    if cause not in ("demon_slain", "mayor"):
+        warnings.warn(
+            f"the Demon is counted dead after {cause!r}; "
+            f"set kills_demon to True or False in {type(character).__name__}",
+            stacklevel=1,
+        )
+    return cause != "mayor"
 
 
 def find(name: object) -> Character:

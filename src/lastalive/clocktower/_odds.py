@@ -8,17 +8,19 @@ from typing import Any
 
 import pandas as pd
 
-from lastalive._checks import show, whole
+from lastalive._checks import flag, show, whole
+from lastalive._fractions import showable
+from lastalive._rows import MAX_ROWS, one_row_per_game
 from lastalive.chain import Chain
-from lastalive.chain._chain import MAX_ROWS, one_row_per_game
-from lastalive.clocktower._rules import DUSK, Ending, rules, start
+from lastalive.clocktower._rules import DUSK, Ending, game
 from lastalive.clocktower._setup import Setup
 
 
 @dataclass(frozen=True)
 class Odds:
-    """Exact chances from 0 to 1. `good` and `evil` add up to one unless a stalemate can happen.
+    """Chances from 0 to 1, as floats if the setup is not `exact`.
 
+    `good`, `evil` and `stalemate` add up to one.
     `causes` has the chance of each way the game can end, and `evil_alive` of each number of evil
     players, the Demon included, who live after the last death.
     """
@@ -28,6 +30,11 @@ class Odds:
     causes: dict[str, Fraction]
     evil_alive: dict[int, Fraction]
 
+    @property
+    def stalemate(self) -> Fraction:
+        """The chance that nobody wins, as when the town passes and only a Soldier is left."""
+        return self.causes.get("stalemate", 0 * self.good)
+
 
 def chain(setup: Setup) -> Chain:
     """The game as a `Chain`, one move to a day and its night.
@@ -35,16 +42,17 @@ def chain(setup: Setup) -> Chain:
     States are (good players, Minions, characters) alive at dawn. Outcomes have the fields
     `winner` ("good", "evil" or "nobody"), `cause` and `evil_alive`.
     """
-    return Chain(rules(checked(setup)), start(setup))
+    return game(checked(setup))
 
 
 def odds(setup: Setup) -> Odds:
-    """Who wins and how, exactly. The time grows as good players × Minions."""
+    """Who wins and how. The time grows as good players × Minions, and with the fractions' size."""
     endings = chain(setup).odds()
     winners = _total(endings, lambda ending: ending.winner)
+    never: Any = Fraction(0) if setup.exact else 0.0
     return Odds(
-        good=winners.get("good", Fraction(0)),
-        evil=winners.get("evil", Fraction(0)),
+        good=winners.get("good", never),
+        evil=winners.get("evil", never),
         causes=_total(endings, lambda ending: ending.cause),
         evil_alive=_total(endings, lambda ending: ending.evil_alive),
     )
@@ -69,6 +77,7 @@ def lengths(setup: Setup, up_to: int = 100) -> pd.DataFrame:
 
     A night counts with the day before it, and a stalemate at the day it sets in. Games longer than
     `up_to` days (at most 5,000) are left out; a Soldier or a Monk can prolong one without limit.
+    At the default limit, a warning tells of more than 0.1% left out.
     """
     return _described(chain(setup).lengths(up_to))
 
@@ -78,7 +87,7 @@ def simulate(setup: Setup, games: int, *, seed: int = 0, rows: bool = False) -> 
 
     With `rows`, give the same games one to a row in random order, up to 10**8.
     """
-    if rows:
+    if flag("rows", rows):
         whole("games", games, 1, MAX_ROWS)
     counts = _described(chain(setup).simulate(games, seed=seed))
     return one_row_per_game(counts, ["evil_alive", "days"], seed) if rows else counts
@@ -99,4 +108,4 @@ def _total(chances: Mapping[Ending, Fraction], key: Callable[[Ending], Any]) -> 
     totals: defaultdict[Any, Fraction] = defaultdict(Fraction)
     for ending, chance in chances.items():
         totals[key(ending)] += chance
-    return dict(sorted(totals.items()))
+    return {name: showable(total) for name, total in sorted(totals.items())}

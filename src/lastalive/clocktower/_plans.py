@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from lastalive._progress import watched
 from lastalive.chain import Chain, End
 from lastalive.clocktower._odds import checked
 from lastalive.clocktower._rules import DUSK, Ending, Moves, rules, start
@@ -42,7 +43,7 @@ def _values(setup: Setup) -> np.ndarray:
     choices = rules(setup, pass_at=()), rules(setup, pass_at=range(setup.players + 1))
     states = Chain(lambda state: [*choices[0](state), *choices[1](state)], start(setup)).states
     value: dict[Any, Value] = {}
-    for state in sorted(states, key=_alive):
+    for state in watched(sorted(states, key=_alive), "state"):
         if state is DUSK:  # The night asks for no choice, and may end with nobody dead.
             (numerators,), denominator = _expected([_next(choices[0], state)], value)
             return np.broadcast_to(numerators, (2,) * (setup.players - 2))

@@ -6,11 +6,12 @@ are characters with an ability. The Demon lives in every state.
 
 from collections.abc import Callable, Collection
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from lastalive.chain import End
-from lastalive.clocktower._characters import Character
+from lastalive._checks import ratio
+from lastalive.chain import Chain, End
+from lastalive.clocktower._characters import Character, kills_demon
 from lastalive.clocktower._setup import Setup
 
 Cast = tuple[Character, ...]
@@ -31,6 +32,10 @@ def start(setup: Setup) -> State | str:
     return DUSK if setup.night_first else (setup.good, setup.minions, setup.characters)
 
 
+def game(setup: Setup) -> Chain:
+    return Chain(rules(setup), start(setup), exact=setup.exact)
+
+
 def rules(
     setup: Setup, suspicion: Any = None, pass_at: Collection[int] | None = None
 ) -> Callable[[Any], Moves]:
@@ -42,59 +47,71 @@ def rules(
         if state is DUSK:
             return _night(setup.good, setup.minions, setup.characters, 1)
         good, minions, cast = state
-        if cast:
-            return dawn(good, minions, cast)
-        return execution(good, minions, cast)
-
-    def dawn(good: int, minions: int, cast: Cast) -> Moves:
-        wins: Moves = []
-        goes_on = Fraction(1)
-        for character in cast:
-            if attempt := character.wins_at_dawn(good + minions + 1):
-                cause, chance = attempt
-                evil_alive = minions if cause == "demon_slain" else minions + 1
-                wins.append((_end("good", cause, evil_alive), goes_on * chance))
-                goes_on *= 1 - chance
-                cast = _without(cast, character) if character.once else cast
-        moves = execution(good, minions, cast)
+        wins, goes_on, cast = _dawn(good, minions, cast) if cast else ([], 1, cast)
+        if good + minions + 1 in passes:
+            moves = _passing(good, minions, cast)
+        else:
+            moves = _execution(good, minions, cast, per_evil, per_good)
         if not wins:
             return moves
         total = sum(weight for _, weight in moves)
         return [(to, w * total) for to, w in wins] + [(to, w * goes_on) for to, w in moves]
 
-    def execution(good: int, minions: int, cast: Cast) -> Moves:
-        alive = good + minions + 1
-        if alive in passes:
-            moves = _night(good, minions, cast, 1)
-            stuck = all(to == (good, minions, cast) for to, _ in moves)
-            if stuck and not any(character.wins_at_dawn(alive) for character in cast):
-                return [(_end("nobody", "stalemate", minions + 1), 1)]
-            return moves
-        moves = [(_end("good", "demon_executed", minions), per_evil)]
-        plain_good, plain_minions = good, minions
-        for character in cast:
-            if character.inherits(alive):
-                moves[:1] = _dusk(good, minions - 1, _without(cast, character), per_evil)
-                break
-        for character in cast:
-            if character.evil:
-                plain_minions -= 1
-                left, weight = (good, minions - 1), per_evil
-            else:
-                plain_good -= 1
-                left, weight = (good - 1, minions), per_good
-            if character.evil_wins_if_executed:
-                cause = f"{character.name}_executed".replace("-", "_")
-                moves.append((_end("evil", cause, left[1] + 1), weight))
-            else:
-                moves += _dusk(*left, _without(cast, character), weight)
-        if plain_minions:
-            moves += _dusk(good, minions - 1, cast, plain_minions * per_evil)
-        if plain_good:
-            moves += _dusk(good - 1, minions, cast, plain_good * per_good)
-        return moves
-
     return day
+
+
+def _dawn(good: int, minions: int, cast: Cast) -> tuple[Moves, Fraction, Cast]:
+    """Good's wins by ability, the chance that none comes off, and the abilities then left."""
+    wins: Moves = []
+    goes_on = Fraction(1)
+    for character in cast:
+        if attempt := character.wins_at_dawn(good + minions + 1):
+            cause, chance = attempt[0], _chance(character, attempt[1])
+            evil_alive = minions if kills_demon(character, cause) else minions + 1
+            wins.append((_end("good", cause, evil_alive), goes_on * chance))
+            goes_on *= 1 - chance
+            cast = _without(cast, character) if character.once else cast
+    return wins, goes_on, cast
+
+
+def _passing(good: int, minions: int, cast: Cast) -> Moves:
+    moves = _night(good, minions, cast, 1)
+    nobody_can_die = all(to == (good, minions, cast) for to, _ in moves)
+    if nobody_can_die and _dawn(good, minions, cast)[1] == 1:
+        return [(_end("nobody", "stalemate", minions + 1), 1)]
+    return moves
+
+
+def _execution(good: int, minions: int, cast: Cast, per_evil: Any, per_good: Any) -> Moves:
+    """The town executes the Demon, a character, or a player with no ability."""
+    moves = _demon_executed(good, minions, cast, per_evil)
+    plain_good, plain_minions = good, minions
+    for character in cast:
+        if character.evil:
+            plain_minions -= 1
+            left, weight = (good, minions - 1), per_evil
+        else:
+            plain_good -= 1
+            left, weight = (good - 1, minions), per_good
+        if character.evil_wins_if_executed:
+            cause = f"{character.name}_executed".replace("-", "_")
+            moves.append((_end("evil", cause, left[1] + 1), weight))
+        else:
+            moves += _dusk(*left, _without(cast, character), weight)
+    if plain_minions:
+        moves += _dusk(good, minions - 1, cast, plain_minions * per_evil)
+    if plain_good:
+        moves += _dusk(good - 1, minions, cast, plain_good * per_good)
+    return moves
+
+
+def _demon_executed(good: int, minions: int, cast: Cast, weight: Any) -> Moves:
+    for heir in cast:
+        if heir.inherits(good + minions + 1):
+            if not heir.evil:
+                raise ValueError(f"{heir} inherits, which only a Minion can; set evil = True")
+            return _dusk(good, minions - 1, _without(cast, heir), weight)
+    return [(_end("good", "demon_executed", minions), weight)]
 
 
 def _dusk(good: int, minions: int, cast: Cast, weight: Any) -> Moves:
@@ -115,7 +132,8 @@ def _night(good: int, minions: int, cast: Cast, weight: Any) -> Moves:
     for victim, seats in [*((character, 1) for character in named), (None, good - len(named))]:
         dies: Fraction | int = 1
         for character in cast:
-            dies *= 1 - character.saves(good + minions + 1, character is victim)
+            if saved := character.saves(good + minions + 1, character is victim):
+                dies *= 1 - _chance(character, saved)
         if seats and dies:
             after = _morning(good - 1, minions, _without(cast, victim))
             moves.append((after, weight * Fraction(seats * dies, good)))
@@ -131,6 +149,11 @@ def _morning(good: int, minions: int, cast: Cast) -> State | End:
     if good + minions == 1:
         return _end("evil", "two_alive", minions + 1)
     return good, minions, cast
+
+
+@lru_cache(typed=True)
+def _chance(character: Character, chance: Any) -> Fraction:
+    return ratio(f"a chance given by {character}", chance)
 
 
 def _without(cast: Cast, gone: Character | None) -> Cast:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from lastalive._checks import Ratio, ratio, show, whole
+from lastalive._checks import Ratio, flag, ratio, show, whole
 from lastalive.clocktower._characters import CHARACTERS, Character, find
 
 MAX_PLAYERS = 10_000
@@ -19,11 +19,15 @@ class Setup:
     `minions`: by default the official number, which exists for 5 to 15 players.
     `characters`: names from `CHARACTERS`, or `Character` objects, each at most once.
     `suspicion`: how many times likelier an evil player is to be executed than a good one, from 0 to
-    10**6. Each decimal place (at most 17) makes exact answers longer.
+    10**6. A float is read as written, and each digit makes exact answers longer and slower: for
+    one third, give `Fraction(1, 3)`.
     `pass_at`: the numbers alive at which the town executes nobody.
     `night_first`: start at nightfall, as when day 1 is skipped or today's execution is over.
+    `exact`: False gives floats in place of Fractions. Use it for hundreds of players with a Monk, a
+    Soldier or a suspicion, where fractions run to thousands of digits and can take hours.
 
-    To bound the time, good players × evil players × 3 for each character may be at most 10**6.
+    Good players × evil players × 3 for each character may be at most 10**6, which bounds the number
+    of states. Long work shows progress.
     """
 
     players: int
@@ -32,6 +36,7 @@ class Setup:
     suspicion: Fraction
     pass_at: tuple[int, ...]
     night_first: bool
+    exact: bool
 
     def __init__(
         self,
@@ -42,6 +47,7 @@ class Setup:
         suspicion: Ratio = 1,
         pass_at: Iterable[int] = (4,),
         night_first: bool = False,
+        exact: bool = True,
     ) -> None:
         players = whole("players", players, 3, MAX_PLAYERS)
         if minions is None:
@@ -50,15 +56,14 @@ class Setup:
             raise ValueError(f"give the number of minions: {players} players have no official one")
         minions = whole(f"minions among {players} players", minions, 0, players - 2)
         counts = {whole("pass_at", k, 3, MAX_PLAYERS) for k in listed("pass_at", pass_at)}
-        if not isinstance(night_first, bool):
-            raise ValueError(f"night_first must be True or False, not {show(night_first)}")
         vars(self).update(
             players=players,
             minions=minions,
             characters=_cast(characters, players - 1 - minions, minions),
             suspicion=ratio("suspicion", suspicion, high=10**6, digits=17),
             pass_at=tuple(sorted(counts)),
-            night_first=night_first,
+            night_first=flag("night_first", night_first),
+            exact=flag("exact", exact),
         )
         work = self.good * (minions + 1) * 3 ** len(self.characters)
         if work > MAX_WORK:
@@ -76,6 +81,13 @@ class Setup:
 def official_minions(players: int) -> int | None:
     """The rulebook's number of Minions, if it has one for this table size."""
     return max(1, (players - 4) // 3) if 5 <= players <= 15 else None
+
+
+def has_seat(setup: Setup, character: Character) -> bool:
+    """Whether the character could be added: it is not in play, and its side has a plain player."""
+    taken = sum(other.evil == character.evil for other in setup.characters)
+    seats = setup.minions if character.evil else setup.good
+    return taken < seats and character.name not in [other.name for other in setup.characters]
 
 
 def listed(name: str, values: object) -> Iterable[object]:

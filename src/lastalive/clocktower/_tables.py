@@ -3,18 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import pandas as pd
 
 from lastalive._checks import Ratio, ratio, show, valid_seed, whole
+from lastalive._fractions import showable
+from lastalive._progress import progress, watched
+from lastalive._rows import MAX_GAMES
 from lastalive._stats import wilson
 from lastalive.chain import Chain
-from lastalive.chain._chain import MAX_GAMES
 from lastalive.clocktower._characters import CHARACTERS
 from lastalive.clocktower._odds import checked, odds, simulate
 from lastalive.clocktower._rules import rules, start
-from lastalive.clocktower._setup import MAX_PLAYERS, MAX_WORK, Setup, listed
+from lastalive.clocktower._setup import MAX_PLAYERS, MAX_WORK, Setup, has_seat, listed
 
 Sizes = Iterable[int | Setup]
 USUAL = range(7, 16)
@@ -23,33 +26,51 @@ MAX_SIZES = 1_000
 
 def basic_table(players: Iterable[int] = USUAL) -> pd.DataFrame:
     """The exact chance `demon_wins` without Minions, for up to 1,000 table sizes."""
-    setups = [Setup(size, minions=0) for size in _few(players)]
+    setups = watched([Setup(size, minions=0) for size in _few(players)], "table")
     return pd.DataFrame({"players": s.players, "demon_wins": odds(s).evil} for s in setups)
 
 
 def skip_day_1_table(players: Sizes = USUAL) -> pd.DataFrame:
     """Exact chances when the town executes on day 1 and when it skips, for sizes or setups.
 
-    `g0` and `m0` are the good players and Minions. `good_change` is skip minus execute.
+    `g0` and `m0` are the good players and Minions. `good_change` is skip minus execute. A setup's
+    `pass_at` applies from day 2. If a game can stall, `stalemate_execute` and `_skip` come last.
     """
+    setups = _setups(players)
+    if any(setup.night_first for setup in setups):
+        raise ValueError("starting at night is skipping day 1, so there is nothing to compare")
     rows = []
-    for setup in _setups(players):
-        execute, skip = odds(setup), odds(replace(setup, night_first=True))
-        rows.append((setup.players, setup.good, setup.minions, execute.evil, execute.good,
-                     skip.evil, skip.good, skip.good - execute.good))  # fmt: skip
-    columns = "players g0 m0 evil_execute good_execute evil_skip good_skip good_change"
-    return pd.DataFrame(rows, columns=columns.split())
+    for setup in watched(setups, "table"):
+        execute = odds(replace(setup, pass_at=tuple(set(setup.pass_at) - {setup.players})))
+        skip = odds(replace(setup, night_first=True))
+        row: dict[str, Any] = {"players": setup.players, "g0": setup.good, "m0": setup.minions}
+        row |= {"evil_execute": execute.evil, "good_execute": execute.good}
+        row |= {"evil_skip": skip.evil, "good_skip": skip.good}
+        row |= {"good_change": showable(skip.good - execute.good)}
+        row |= {"stalemate_execute": execute.stalemate, "stalemate_skip": skip.stalemate}
+        rows.append(row)
+    table = pd.DataFrame(rows)
+    stalemates = table.filter(like="stalemate")
+    return table if stalemates.any(axis=None) else table.drop(columns=stalemates.columns)
 
 
 def character_table(players: Sizes = USUAL) -> pd.DataFrame:
-    """Good's exact chance `good_wins` with each `character` added, and the `change` it makes."""
-    rows = []
-    for setup in _setups(players):
-        before = odds(setup).good
-        for name, character in CHARACTERS.items():
-            if character not in setup.characters:
-                after = odds(replace(setup, characters=(*setup.characters, character))).good
-                rows.append((setup.players, name, after, after - before))
+    """Good's exact chance `good_wins` with each `character` added, and the `change` it makes.
+
+    A character that is in play, or has no seat left, gets no row. The town keeps the setup's plan
+    for passing, which may not suit the character: compare `best_plan`.
+    """
+    additions = [
+        (setup, name, replace(setup, characters=(*setup.characters, character)))
+        for setup in _setups(players)
+        for name, character in CHARACTERS.items()
+        if has_seat(setup, character)
+    ]
+    good_wins = cache(lambda setup: odds(setup).good)
+    rows = [
+        (setup.players, name, good_wins(added), showable(good_wins(added) - good_wins(setup)))
+        for setup, name, added in watched(additions, "setup")
+    ]
     return pd.DataFrame(rows, columns=["players", "character", "good_wins", "change"])
 
 
@@ -63,12 +84,12 @@ def simulation_table(
     """
     games, seed = whole("games", games, 1, MAX_GAMES), valid_seed(seed)
     setups = _setups(players)
-    exact = [odds(setup) for setup in setups]
+    exact = [odds(setup) for setup in watched(setups, "table")]
     causes = dict.fromkeys(["demon_executed", "final_survive", "all_evil_alive"])
     causes |= dict.fromkeys(cause for answer in exact for cause in answer.causes)
     most_evil = max(setup.minions for setup in setups) + 1
     rows = []
-    for setup, answer in zip(setups, exact):
+    for setup, answer in zip(watched(setups, "table"), exact):
         # A seed for each size, so that a row does not depend on which other rows were asked for.
         played = simulate(setup, games, seed=(seed * (MAX_PLAYERS + 1) + setup.players) % 2**128)
         row: dict[str, Any] = {"players": setup.players, "evil_team": setup.minions + 1}
@@ -80,10 +101,10 @@ def simulation_table(
             row[f"{side}_exact"] = chance
         for cause in causes:
             row[cause] = played.games[played.cause == cause].sum()
-            row[f"{cause}_exact"] = answer.causes.get(cause, Fraction(0))
+            row[f"{cause}_exact"] = answer.causes.get(cause, 0 * answer.good)
         for k in range(most_evil + 1):
             row[f"evil_alive_{k}"] = played.games[played.evil_alive == k].sum()
-            row[f"evil_alive_{k}_exact"] = answer.evil_alive.get(k, Fraction(0))
+            row[f"evil_alive_{k}_exact"] = answer.evil_alive.get(k, 0 * answer.good)
         rows.append(row)
     return pd.DataFrame(rows)
 
@@ -91,7 +112,8 @@ def simulation_table(
 def suspicion_needed(setup: Setup, chance: Ratio = 0.5) -> float:
     """The suspicion at which good wins with this chance (0 to 1), to six decimal places.
 
-    Below 1 means that a random town already does better. Up to 30 players.
+    Below 1 means that a random town already does better. The setup's own suspicion is not used.
+    Up to 30 players.
     """
     from scipy.optimize import brentq
 
@@ -99,11 +121,15 @@ def suspicion_needed(setup: Setup, chance: Ratio = 0.5) -> float:
     whole("players", checked(setup).players, 3, 30)
 
     def excess(suspicion: float) -> float:
+        bar.update()
         return float(odds(replace(setup, suspicion=Fraction(f"{suspicion:.8f}"))).good - target)
 
-    if excess(0) > 0 or excess(10**6) < 0:
-        raise ValueError(f"no suspicion from 0 to 1,000,000 gives good a chance of {float(target)}")
-    return round(float(brentq(excess, 0, 10**6, xtol=1e-8)), 6)
+    with progress(unit="try") as bar:
+        if excess(0) > 0 or excess(10**6) < 0:
+            raise ValueError(
+                f"no suspicion from 0 to 1,000,000 gives good a chance of {float(target)}"
+            )
+        return round(float(brentq(excess, 0, 10**6, xtol=1e-8)), 6)
 
 
 def fair_minions(setup: Setup) -> dict[int, Fraction]:
@@ -123,10 +149,11 @@ def fair_minions(setup: Setup) -> dict[int, Fraction]:
             return rules(state)(start(state))
         return dict.fromkeys(setups, 1) if state is None else day(state)
 
-    wins = Chain(choose, None, max_states=3 * MAX_WORK).chances(lambda end: end.winner == "good")
+    game = Chain(choose, None, max_states=3 * MAX_WORK, exact=setup.exact)
+    wins = game.chances(lambda end: end.winner == "good")
     gaps = {option: abs(wins[option] - Fraction(1, 2)) for option in setups}
-    closest = min(gaps.values())
-    return {option.minions: wins[option] for option in setups if gaps[option] == closest}
+    closest = min(gaps.values()) + (0 if setup.exact else 1e-12)
+    return {option.minions: wins[option] for option in setups if gaps[option] <= closest}
 
 
 def _few(players: Any) -> list[Any]:

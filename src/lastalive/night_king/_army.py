@@ -6,6 +6,7 @@ from fractions import Fraction
 from mpmath import mp
 
 from lastalive._checks import Ratio, ratio, whole
+from lastalive._progress import progress
 from lastalive.night_king._odds import (
     CHEAP_BITS,
     FAIR,
@@ -34,15 +35,18 @@ def army_needed(dead: int, chance: Ratio = FAIR, duel: Ratio = FAIR) -> int:
         return 1
     _check_reach(dead, chance, duel)
     too_few, enough = 0, 1
-    while not _wins(enough, dead, chance, duel):
-        too_few, enough = enough, enough * 1000
-    while enough - too_few > 1:
-        far_apart = enough > 4 * too_few
-        middle = math.isqrt(too_few * enough) if far_apart else (too_few + enough) // 2
-        if _wins(middle, dead, chance, duel):
-            enough = middle
-        else:
-            too_few = middle
+    with progress(unit="army") as bar:
+        while not _wins(enough, dead, chance, duel):
+            too_few, enough = enough, enough * 1000
+            bar.update()
+        while enough - too_few > 1:
+            far_apart = enough > 4 * too_few
+            middle = math.isqrt(too_few * enough) if far_apart else (too_few + enough) // 2
+            if _wins(middle, dead, chance, duel):
+                enough = middle
+            else:
+                too_few = middle
+            bar.update()
     return enough
 
 

@@ -8,8 +8,11 @@ duel, so every war stops exactly where it would have one duel at a time.
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
+from itertools import count
 
 import numpy as np
+
+from lastalive._progress import watched
 
 Words = Callable[[int, int], np.ndarray]
 """Gives the next random words, as an array of (words for each war, wars)."""
@@ -41,16 +44,17 @@ def fight(living: int, dead: int, wars: int, words: Words) -> tuple[np.ndarray, 
     who, horde = np.arange(wars), np.full(wars, dead, dtype=kind)
     last_word = np.empty(wars, np.uint64)
     last_dead, last_clock = np.empty(wars, np.int64), np.empty(wars, np.int64)
-    while len(who):
+    for _ in watched(count(), "block"):  # With huge armies even one batch is long work.
+        if not len(who):
+            break
         depth = max(1, min(BLOCK // len(who), clock // 64 + 1))
         block = words(depth, len(who))
         wins = np.bitwise_count(block)
         path = _running_total(horde, 64 - 2 * wins.view(np.int8))
-        ends = path[:-1] <= wins
-        near = np.flatnonzero(ends)
-        ends.ravel()[near] = path.ravel()[near] <= _deepest_dip(block.ravel()[near])
-        if path[-1].max() >= clock - 64 * depth:
-            ends |= path[1:] >= clock - 64 * np.arange(1, depth + 1, dtype=kind)[:, None]
+        ends = _dead_run_out(path[:-1], block, wins)
+        if path[-1].max() >= clock - 64 * depth:  # In some war the living run out.
+            clock_after_word = clock - 64 * np.arange(1, depth + 1, dtype=kind)
+            ends |= path[1:] >= clock_after_word[:, None]
         over = ends.any(axis=0)
         done = np.flatnonzero(over)
         word, ended = ends[:, done].argmax(axis=0), who[done]
@@ -58,6 +62,14 @@ def fight(living: int, dead: int, wars: int, words: Words) -> tuple[np.ndarray, 
         last_clock[ended] = clock - 64 * word
         who, horde, clock = who[~over], path[-1][~over], clock - 64 * depth
     return _replay(last_word, (last_clock - last_dead) // 2, last_dead)
+
+
+def _dead_run_out(dead: np.ndarray, words: np.ndarray, wins: np.ndarray) -> np.ndarray:
+    """For each word, whether the `dead` who are there at its start are all gone during it."""
+    run_out: np.ndarray = dead <= wins  # They can be only if the living win that many duels.
+    near = np.flatnonzero(run_out)
+    run_out.put(near, dead.take(near) <= _deepest_dip(words.take(near)))
+    return run_out
 
 
 def _running_total(first: np.ndarray, steps: np.ndarray) -> np.ndarray:

@@ -11,6 +11,8 @@ from typing import Any
 from mpmath import mp
 
 from lastalive._checks import Ratio, ratio, whole
+from lastalive._fractions import showable
+from lastalive._progress import watched
 from lastalive.chain import Chain, End
 
 FAIR = Fraction(1, 2)
@@ -50,7 +52,8 @@ def chain(living: int, dead: int, duel: Ratio = FAIR) -> Chain:
 def exact_chance(living: int, dead: int, duel: Ratio = FAIR) -> Fraction:
     """The chance, from 0 to 1, that the living win, as a Fraction.
 
-    Its denominator may have up to 200,000 bits: about 100,000 living in fair duels.
+    Its denominator may have up to 200,000 bits: about 100,000 living in fair duels. Past 4,000
+    digits it is shown as a decimal with its size, and `str` gives every digit.
     """
     living, dead, duel = checked(living, dead, duel)
     if not living or not dead or duel in (0, 1):
@@ -61,13 +64,14 @@ def exact_chance(living: int, dead: int, duel: Ratio = FAIR) -> Fraction:
 
     def tail(hit: int, miss: int) -> int:
         term, total = miss**n, 0
-        for k in range(living):
+        for k in watched(range(living), "term"):
             total += term
             term = term * ((n - k) * hit) // ((k + 1) * miss)
         return int(total)
 
     ways = 2 * tail(1, 1) if p == q else tail(q, p) + tail(p, q) * p**dead // q**dead
-    return Fraction(ways, duel.denominator**n)
+    chance: Fraction = showable(Fraction(ways, duel.denominator**n))
+    return chance
 
 
 def win_chance(living: int, dead: int, duel: Ratio = FAIR) -> float:

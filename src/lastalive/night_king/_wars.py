@@ -11,6 +11,7 @@ import pandas as pd
 
 from lastalive._checks import Ratio, valid_seed, whole
 from lastalive._parallel import run_jobs
+from lastalive._progress import watched
 from lastalive._stats import wilson
 from lastalive.night_king._duels import fight, random_words
 from lastalive.night_king._odds import FAIR, checked
@@ -95,9 +96,8 @@ def war_table(
     living, dead, duel = checked(living, dead, duel, MAX_ARMY)
     sizes, wars = range(living, living + 1), whole("wars", wars, 1, MAX_ROWS)
     _check_work(sizes, dead, wars, duel)
-    alive, undead = np.hstack(
-        [_fight(b) for b in _batches(sizes, dead, wars, duel, valid_seed(seed))]
-    )
+    batches = list(_batches(sizes, dead, wars, duel, valid_seed(seed)))
+    alive, undead = np.hstack([_fight(batch) for batch in watched(batches, "batch")])
     return pd.DataFrame(
         {
             "winner": pd.Categorical.from_codes((alive == 0).astype(int), ["living", "dead"]),
@@ -121,7 +121,7 @@ def sweep(
     """`simulate` for step, 2·step, ... living up to `max_living`: a row to each, as in `Wars`.
 
     Up to 100,000 sizes, and `simulate`'s limits in all. The result is the same for any number of
-    `workers` (processes) and on any `executor`. A terminal shows a progress bar.
+    `workers` (processes) and on any `executor`. Long work shows progress.
     """
     step = whole("step", step, 1, MAX_ARMY)
     max_living = whole("max_living", max_living, step, min(MAX_ARMY, step * MAX_SIZES))

@@ -23,18 +23,24 @@ def draw_chain(
     """Draw a game of 1 to 40 states from left to right, with the chance on each arrow.
 
     `label` names a state and `outcome` an outcome; outcomes of one name are merged. Each state's
-    immediate endings are listed under it, in the `colours` given for their names.
+    immediate endings are listed under it, in the `colours` given for their names. Of a
+    `Choice`, only the option chosen is drawn, by name.
     """
     if not isinstance(chain, Chain) or not 1 <= len(chain.states) <= MAX_STATES:
         raise ValueError(f"a drawing needs a Chain of 1 to {MAX_STATES} states")
-    moves = chain.transitions().to_numpy().tolist()
-    depth, columns = {chain.states[0]: 0}, defaultdict(list)
+    depth, columns = _depths(chain), defaultdict(list)
+    moves = [move for move in chain.transitions().to_numpy().tolist() if move[0] in depth]
     endings: defaultdict[Any, defaultdict[str, Any]] = defaultdict(lambda: defaultdict(int))
     for state, successor, chance in moves:
         if isinstance(successor, End):
             endings[state][outcome(successor.outcome)] += chance
-        else:
-            depth.setdefault(successor, depth[state] + 1)
+    chosen = {row.state: row.option for row in chain.decisions().query("chosen").itertuples()}
+
+    def caption(state: Any, chance: Any) -> str:
+        if state in chosen:
+            return str(chosen[state])
+        return f"{chance:.3g}" if isinstance(chance, float) else str(chance)
+
     for state, x in depth.items():
         columns[x].append(state)
     place = {s: (x, (len(c) - 1) / 2 - k) for x, c in columns.items() for k, s in enumerate(c)}
@@ -47,6 +53,7 @@ def draw_chain(
         "ha": "center",
         "va": "center",
         "size": 10 if len(columns) < 6 else 8,
+        "parse_math": False,  # A state may be called "$1 v $2".
     }
     box = {"boxstyle": "round,pad=0.4", "facecolor": "#F2F2F2", "edgecolor": GREY}
     nodes = {s: ax.text(*xy, label(s), bbox=box, **centred) for s, xy in place.items()}
@@ -61,15 +68,23 @@ def draw_chain(
             ax.annotate("", (int(u <= x), 0.5), (1, 0.5), nodes[successor], nodes[state], arrow)
             middle = (x + u + bend * (v - y)) / 2, (y + v - bend * (u - x)) / 2
             paper = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            ax.text(*middle, _number(chance), bbox=paper, zorder=5, **centred)
+            ax.text(*middle, caption(state, chance), bbox=paper, zorder=5, **centred)
     for state, ends in endings.items():
         for line, (name, chance) in enumerate(ends.items()):
             ax.annotate(
-                f"{name} {_number(chance)}", (0.5, 0), (0, -16 - 13 * line), nodes[state],
+                f"{name} {caption(state, chance)}", (0.5, 0), (0, -16 - 13 * line), nodes[state],
                 "offset points", color=(colours or {}).get(name, "black"), **centred,
             )  # fmt: skip
     return ax
 
 
-def _number(chance: Any) -> str:
-    return f"{chance:.3g}" if isinstance(chance, float) else str(chance)
+def _depths(chain: Chain) -> dict[Any, int]:
+    """The fewest moves to each state that play reaches."""
+    moves = chain.transitions().to_numpy().tolist()
+    depth, queue = {chain.states[0]: 0}, [chain.states[0]]
+    for here in queue:
+        for state, successor, _ in moves:
+            if state == here and successor not in depth and not isinstance(successor, End):
+                depth[successor] = depth[here] + 1
+                queue.append(successor)
+    return depth

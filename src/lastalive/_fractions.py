@@ -1,0 +1,43 @@
+"""Fractions that can always be shown. Python refuses to print integers of over 4,300 digits."""
+
+from collections.abc import Callable
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+LONG = 10**4000
+
+
+def showable(value: Any) -> Any:
+    """The same value. If it is a Fraction too long for Python to print, one that prints."""
+    if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) > LONG:
+        return LongFraction(value)
+    return value
+
+
+def _kept_showable(operation: Callable[[Any, Any], Any]) -> Any:
+    return lambda self, other: showable(operation(self, other))
+
+
+class LongFraction(Fraction):
+    """A Fraction whose `repr` is its decimal value and size, and whose `str` is every digit."""
+
+    def __repr__(self) -> str:
+        top, bottom = Decimal(self.numerator), Decimal(self.denominator)
+        digits = max(top.adjusted(), bottom.adjusted()) + 1
+        return f"<Fraction of {digits:,} digits, about {Context(prec=12).divide(top, bottom)}>"
+
+    def __str__(self) -> str:
+        return f"{Decimal(self.numerator)}/{Decimal(self.denominator)}"
+
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec) if spec else str(self)
+
+    __add__ = _kept_showable(Fraction.__add__)
+    __radd__ = _kept_showable(Fraction.__radd__)
+    __sub__ = _kept_showable(Fraction.__sub__)
+    __rsub__ = _kept_showable(Fraction.__rsub__)
+    __mul__ = _kept_showable(Fraction.__mul__)
+    __rmul__ = _kept_showable(Fraction.__rmul__)
+    __truediv__ = _kept_showable(Fraction.__truediv__)
+    __rtruediv__ = _kept_showable(Fraction.__rtruediv__)
