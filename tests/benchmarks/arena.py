@@ -14,6 +14,7 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 
@@ -21,12 +22,12 @@ from lastalive import werewolf
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "58fdf4e"
-ROUNDS = 5
+ROUNDS = 21
 TABLES = [
-    ("random", 5, 5_000),
-    ("random", 15, 500),
-    ("killer-queen", 5, 500),
-    ("killer-queen", 15, 50),
+    ("random", 5, 2_000),
+    ("random", 15, 300),
+    ("killer-queen", 5, 200),
+    ("killer-queen", 15, 15),
 ]
 TIMER = """
 import sys, time
@@ -56,7 +57,7 @@ def games_per_second(process, table):
 
 
 def in_process():
-    """The two versions take turns, so that a change in the machine's pace falls on both."""
+    """Medians, by CPU time. The versions take turns, so a change of pace falls on both."""
     archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -65,8 +66,8 @@ def in_process():
         versions = [stack.enter_context(timer(root / "src")) for root in (ROOT, folder)]
         for table in TABLES:
             rounds = [[games_per_second(v, table) for v in versions] for _ in range(ROUNDS)]
-            ours, released = map(max, zip(*rounds))
-            yield f"{table[1]} {table[0]} agents", ours, released, ours / released, "ratio 0.9"
+            ratio = median(ours / released for ours, released in rounds)
+            yield f"{table[1]} {table[0]} agents", *map(median, zip(*rounds)), ratio, "ratio 0.9"
 
 
 def guests(games=500):
