@@ -51,6 +51,7 @@ def test_a_failing_guest_is_named_and_costs_others_nothing(
     played = results.standings.query("role == 'all'").set_index("agent").games
     assert played.to_dict() == {"bad": games, "good": 20, "random": 60}
     assert results.conduct.failures.tolist() == [1, 0, 0]
+    assert results.conduct.replies[0] <= 6 * games and results.conduct.slowest_ms[0] < 2_000
     assert results.conduct.illegal_moves.sum() == results.conduct.bad_talk.sum() == 0
     assert [line for line in caplog.messages if line.startswith("bad: ") and message in line]
     assert soon(lambda: not survivors(tmp_path))

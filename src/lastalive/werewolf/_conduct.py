@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from lastalive._checks import show
+from lastalive.werewolf._host import Host
 from lastalive.werewolf._view import View
 from lastalive.werewolf.agents._base import Agent
 
@@ -18,7 +19,7 @@ FAULTS = {
     "illegal_moves": "illegal moves, dropped or replaced at random",
     "bad_talk": "ungrammatical talk, replaced by Skip",
     "slow_replies": "replies over 100 ms",
-    "failures": "sets that it failed to finish, and random moves took over",
+    "failures": "unfinished sets, completed by random moves",
 }
 
 
@@ -71,13 +72,15 @@ def stopwatch() -> Iterator[Callable[[], float]]:
 
 
 def timed(agent: Agent, record: Conduct, clock: Callable[[], float]) -> Agent:
-    """A stand-in that passes each call to `agent`, and times the replies."""
+    """A go-between that passes each call to `agent`, and times the replies."""
 
     def timer(method: str) -> Callable[[View], object]:
         def call(view: View) -> object:
             began = clock()
             reply = getattr(agent, method)(view)
             seconds = clock() - began
+            if isinstance(agent, Host) and agent.link.failure:
+                return reply  # Not the guest's own.
             record.counts["replies"] += 1
             record.slowest = max(record.slowest, seconds)
             if seconds > SLOW_SECONDS:
@@ -86,8 +89,8 @@ def timed(agent: Agent, record: Conduct, clock: Callable[[], float]) -> Agent:
 
         return call
 
-    stand_in = Agent()
-    vars(stand_in).update(start=agent.start, finish=agent.finish)
+    go_between = Agent()
+    vars(go_between).update(start=agent.start, finish=agent.finish)
     for method in "talk", "whisper", "vote", "divine", "guard", "attack":
-        setattr(stand_in, method, timer(method))
-    return stand_in
+        setattr(go_between, method, timer(method))
+    return go_between

@@ -135,7 +135,7 @@ def _conduct(records: Mapping[str, Conduct]) -> pd.DataFrame:
     rows = [
         {"agent": name}
         | {column: record.counts[column] for column in ("replies", *FAULTS)}
-        | {"slowest_ms": round(1000 * record.slowest, 1)}
+        | {"slowest_ms": math.ceil(1000 * record.slowest)}
         for name, record in records.items()
     ]
     return pd.DataFrame(rows)

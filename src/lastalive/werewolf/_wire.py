@@ -1,0 +1,113 @@
+"""The official wire format, for both ends: requests, targets, and packets written from a view.
+
+A packet is made from one seat's view alone, so it cannot leak a role.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from lastalive.werewolf._rules import LIMITS, ROLES
+from lastalive.werewolf._talk import SILENCE
+from lastalive.werewolf._view import Dawn, Execution, Talk, View
+
+Json = dict[str, Any]
+SPEECH = ("TALK", "WHISPER")
+CHOICES = ("VOTE", "DIVINE", "GUARD", "ATTACK")
+ANSWERED = ("NAME", "ROLE", *SPEECH, *CHOICES)
+NOBODY = -1
+_BLANK = dict.fromkeys(["gameInfo", "gameSetting", "request", "talkHistory", "whisperHistory"])
+
+
+def write_target(seat: int) -> str:
+    return f'{{"agentIdx":{seat}}}'  # A space would void it.
+
+
+def read_target(reply: str) -> int | None:
+    found = re.search(r'\{"agentIdx":([0-9]{1,9})\}', reply)
+    return int(found[1]) if found else None
+
+
+def write_packet(request: str, parts: Json) -> str:
+    return json.dumps(_BLANK | parts | {"request": request}, separators=(",", ":"))
+
+
+def game_setting(view: View) -> Json:
+    rules = view.rules
+    return {theirs: getattr(rules, ours) for ours, theirs in LIMITS.items()} | {
+        "enableNoAttack": False,
+        "enableNoExecution": False,
+        "enableRoleRequest": True,
+        "maxAttackRevote": 1,
+        "maxRevote": 1,
+        "playerNum": rules.players,
+        "randomSeed": view.rng.getrandbits(63),
+        "roleNumMap": dict.fromkeys([*ROLES, "FOX", "FREEMASON", "ANY"], 0) | dict(rules.cast),
+        "talkOnFirstDay": rules.talk_on_day_0,
+        "timeLimit": -1,
+        "validateUtterance": True,
+        "votableInFirstDay": False,
+        "voteVisible": True,
+        "whisperBeforeRevote": False,
+    }
+
+
+def game_info(view: View) -> Json:
+    day, role, seats = view.day, view.role, range(1, view.players + 1)
+    news = [event for event in view.events if not isinstance(event, Talk)]
+    executions = {event.day: event for event in news if isinstance(event, Execution)}
+    nobody = Execution(day, NOBODY, {})
+    today, yesterday = executions.get(day, nobody), executions.get(day - 1, nobody)
+    eaten = [event.victim for event in news if isinstance(event, Dawn) and event.day == day]
+    awoke = [seat for seat in seats if seat in view.alive or seat == today.victim]
+    talks, whispers = view.talks(day), [talk for talk in view.whispers if talk.day == day]
+    night_target = view.night_targets.get(day, NOBODY)
+    return {
+        "agent": view.seat,
+        "attackVoteList": _votes(view.attack_votes.get(day, {}), day - 1),
+        "attackedAgent": night_target if role == "WEREWOLF" else NOBODY,
+        "cursedFox": NOBODY,
+        "day": day,
+        "divineResult": _result(view) if role == "SEER" else None,
+        "executedAgent": yesterday.victim,
+        "existingRoleList": sorted(view.cast),
+        "guardedAgent": night_target if role == "BODYGUARD" else NOBODY,
+        "lastDeadAgentList": [victim for victim in eaten if victim],
+        "latestAttackVoteList": _votes(view.tie if day in executions else {}, day),
+        "latestExecutedAgent": today.victim,
+        "latestVoteList": _votes(today.votes or view.tie, day),
+        "mediumResult": _result(view) if role == "MEDIUM" else None,
+        "remainTalkMap": _remaining(view.rules.max_talks, awoke, talks),
+        "remainWhisperMap": _remaining(
+            view.rules.max_whispers, [seat for seat in awoke if seat in view.werewolves], whispers
+        ),
+        "roleMap": dict.fromkeys(view.werewolves or [view.seat], role),
+        "statusMap": {seat: "ALIVE" if seat in view.alive else "DEAD" for seat in seats},
+        "talkList": talk_list(talks),
+        "voteList": _votes(yesterday.votes, day - 1),
+        "whisperList": talk_list(whispers),
+    }
+
+
+def talk_list(talks: Sequence[Any], first: int = 0) -> list[Json]:
+    return [
+        {"agent": talk.speaker, "day": talk.day, "idx": index, "text": talk.text, "turn": talk.turn}
+        for index, talk in enumerate(talks[first:], first)
+    ]
+
+
+def _votes(votes: Mapping[int, int], day: int) -> list[Json]:
+    return [{"agent": voter, "day": day, "target": target} for voter, target in votes.items()]
+
+
+def _result(view: View) -> Json | None:
+    if view.day not in view.results:
+        return None
+    target, species = view.results[view.day]
+    return {"agent": view.seat, "day": view.day, "result": species, "target": target}
+
+
+def _remaining(limit: int, seats: Iterable[int], talks: Sequence[Talk]) -> dict[int, int]:
+    spoke = [talk.speaker for talk in talks if talk.text not in SILENCE]
+    return {seat: limit - spoke.count(seat) for seat in seats}
