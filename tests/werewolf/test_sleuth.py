@@ -47,8 +47,7 @@ def test_the_posterior_is_plain_enumeration(cast, seed, strength):
     log += sum((deals[:, j] == 5) * linked[j, seats, deals].sum(axis=1) for j in seats)
     weight = np.exp(log - log.max())
     expected = np.einsum("d,dir->ir", weight / weight.sum(), np.eye(6)[deals])
-    bits = sum(1 << packs.index(pack) for pack in possible)
-    assert np.allclose(posterior(cast, own, linked, bits), expected, atol=1e-10)
+    assert np.allclose(posterior(cast, own, linked, frozenset(possible)), expected, atol=1e-10)
 
 
 def belief(view, **options):

@@ -9,37 +9,45 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
 from lastalive._checks import show
 from lastalive.werewolf._rules import ROLES
 from lastalive.werewolf._view import Dawn, Execution, Talk, View, without
 
-
-@cache
-def all_packs(players: int, wolves: int) -> list[tuple[int, ...]]:
-    return list(combinations(range(1, players + 1), wolves))
+Packs = frozenset[tuple[int, ...]]  # Such as {(1, 2), (1, 3), (2, 3)}: two werewolves among three.
 
 
 @cache
-def _packs_with(players: int, wolves: int) -> list[int]:
-    """For each seat, the packs that include it, as one bit for each pack."""
+def all_packs(players: int, wolves: int) -> Packs:
+    return frozenset(combinations(range(1, players + 1), wolves))
+
+
+@cache
+def _packs_with(players: int, wolves: int) -> dict[int, Packs]:
+    """For each seat, the packs that include it."""
     packs = all_packs(players, wolves)
-    return [sum(1 << k for k, p in enumerate(packs) if seat in p) for seat in range(players + 1)]
+    return {
+        seat: frozenset(pack for pack in packs if seat in pack) for seat in range(1, players + 1)
+    }
 
 
 @lru_cache(maxsize=256)
-def _packs_playing_on(players: int, wolves: int, alive: tuple[int, ...]) -> int:
-    """The packs with which a game with these survivors would not be over."""
-    with_living = [(1 << len(all_packs(players, wolves))) - 1] + [0] * wolves
-    for seat in alive:
-        bits = _packs_with(players, wolves)[seat]
-        with_living = [n & ~bits | m & bits for n, m in zip(with_living, [0, *with_living])]
-    return sum(with_living[1 : (len(alive) + 1) // 2])
+def _packs_that_end_it(players: int, wolves: int, alive: tuple[int, ...]) -> Packs:
+    """The packs with which a game would be over: none of them lives, or half of the living do."""
+    dead = [seat for seat in range(1, players + 1) if seat not in alive]
+    return frozenset(
+        tuple(sorted(living + gone))
+        for count in range(wolves + 1)
+        if count == 0 or 2 * count >= len(alive)
+        for living in combinations(alive, count)
+        for gone in combinations(dead, wolves - count)
+    )
 
 
 class Certain:
-    """The packs that are still possible, as one bit for each of `all_packs`.
+    """The packs that are still possible.
 
     With `private` false, it knows only what an onlooker does.
     """
@@ -48,8 +56,11 @@ class Certain:
         self.view, self.private = view, private
         self.size = view.players, view.cast["WEREWOLF"]
         self.including = _packs_with(*self.size)
-        self.packs = (1 << len(all_packs(*self.size))) - 1
+        self.packs = all_packs(*self.size)
         self.alive = tuple(range(1, view.players + 1))
+        humans = [view.cast.get(role, 0) - (role == view.role) for role in ROLES[:-1]]
+        self._other_humans = humans  # How many of the other players have each human role.
+        self._wolf_chances: dict[int, float] = {}  # Those worked out since the last fact.
         if private:
             self.learn(view.seat, view.role == "WEREWOLF")
             for seat in view.werewolves:
@@ -65,24 +76,27 @@ class Certain:
             if self.private and event.day in self.view.results:
                 seat, species = self.view.results[event.day]
                 self.learn(seat, species == "WEREWOLF")
-            self._keep(_packs_playing_on(*self.size, self.alive))
+            self._keep(self.packs - _packs_that_end_it(*self.size, self.alive))
 
     def learn(self, seat: int, is_wolf: bool) -> None:
-        self._keep(self.including[seat] if is_wolf else ~self.including[seat])
+        with_seat = self.including[seat]
+        self._keep(self.packs & with_seat if is_wolf else self.packs - with_seat)
 
-    def _keep(self, packs: int) -> None:
-        self.packs = self.packs & packs or self.packs  # A fact that fits no pack is set aside.
+    def _keep(self, packs: Packs) -> None:
+        self.packs = packs or self.packs  # A fact that fits no pack is set aside.
+        self._wolf_chances.clear()
 
     def wolf_chance(self, seat: int) -> float:
-        return (self.packs & self.including[seat]).bit_count() / self.packs.bit_count()
+        if seat not in self._wolf_chances:
+            self._wolf_chances[seat] = len(self.packs & self.including[seat]) / len(self.packs)
+        return self._wolf_chances[seat]
 
     def chances(self, seat: int) -> list[float]:
         """The chance of each of `ROLES`."""
         view = self.view
         if seat == view.seat:
             return [float(role == view.role) for role in ROLES]
-        wolf = self.wolf_chance(seat)
-        humans = [view.cast.get(role, 0) - (role == view.role) for role in ROLES[:-1]]
+        wolf, humans = self.wolf_chance(seat), self._other_humans
         share = (1 - wolf) / sum(humans)
         return [count * share for count in humans] + [wolf]
 
@@ -105,4 +119,5 @@ def role_probabilities(view: View) -> pd.DataFrame:
 def belief_table(view: View, chances: Sequence[Sequence[float]]) -> pd.DataFrame:
     """A row for each player and a column for each role in play."""
     players = pd.RangeIndex(1, view.players + 1, name="player")
-    return pd.DataFrame(chances, players, ROLES)[[role for role in ROLES if role in view.cast]]
+    dealt = [ROLES.index(role) for role in view.cast]
+    return pd.DataFrame(np.array(chances)[:, dealt], players, list(view.cast))

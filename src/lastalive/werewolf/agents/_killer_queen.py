@@ -88,6 +88,7 @@ class KillerQueen(Agent):
         self._parentheses = [0] * (view.players + 1)
         self._to_say: list[str] = []
         self._cleared: list[int] = []
+        self._priorities: dict[object, float] = {}
         self._whispered = (-1, 0)  # The night, and the target.
 
     def heat(self, priority: float, hostility: float, complexity: float) -> float:
@@ -168,8 +169,12 @@ class KillerQueen(Agent):
 
     def _metrics(self, view: View, decision: str, seat: int) -> tuple[float, float, float]:
         hunting = decision == "divine" or (decision == "vote" and view.role not in EVIL)
-        weights = self.weights.hunt if hunting else self.weights.prey
-        priority = round(sum(map(mul, weights.values(), self._certain.chances(seat))), 14)
+        # Players who are equally likely to be werewolves have the same chance of every role.
+        case = hunting, seat == view.seat, self._certain.wolf_chance(seat)
+        if (priority := self._priorities.get(case)) is None:
+            weights = self.weights.hunt if hunting else self.weights.prey
+            priority = round(sum(map(mul, weights.values(), self._certain.chances(seat))), 14)
+            self._priorities[case] = priority
         hostility = 20 / (1 + math.exp(min(700, -self._score[seat] / 200)))
         return priority, hostility, 1 + self.weights.nesting * self._parentheses[seat]
 

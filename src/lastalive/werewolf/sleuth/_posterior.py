@@ -6,32 +6,30 @@ can be summed seat by seat, remembering only which of those single roles are tak
 """
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from lastalive.werewolf._certain import all_packs
+from lastalive.werewolf._certain import Packs
 from lastalive.werewolf._view import ROLES
 
 FLOOR = -150.0  # The least log-likelihood of a seat's role against its best, so that sums stay > 0.
 
 
 def posterior(
-    cast: Mapping[str, int], own: np.ndarray, linked: np.ndarray, packs: int
+    cast: Mapping[str, int], own: np.ndarray, linked: np.ndarray, packs: Packs
 ) -> np.ndarray:
     """The chance of each role for each seat, as an array of (seats, ROLES). Seats count from 0.
 
     A deal's log-likelihood is the sum of `own[i, role of i]` over the seats i, and of
     `linked[j, i, role of i]` over the seats i and the werewolves j. A -inf in `own` rules a role
-    out. `packs` has a bit set for each of `all_packs` that is possible.
+    out. `packs` are those that are possible.
     """
     seats = len(own)
     if any(count > 1 for role, count in cast.items() if role not in ("VILLAGER", "WEREWOLF")):
         raise ValueError("only villagers and werewolves may be dealt more than once")
     roles = [0] + [k for k in range(1, 5) if ROLES[k] in cast]
-    member = _members(seats, cast["WEREWOLF"])
-    bits = np.frombuffer(packs.to_bytes(len(member) // 8 + 1, "little"), np.uint8)
-    member = member[np.unpackbits(bits, count=len(member), bitorder="little").view(bool)]
+    member = _members(seats, packs)
     is_wolf = member.T > 0
 
     log = own[:, :, None] + (linked.reshape(seats, -1).T @ member.T).reshape(
@@ -81,9 +79,7 @@ def _steps(singles: int) -> np.ndarray:
     return np.array([subsets, *taking])
 
 
-@cache
-def _members(players: int, wolves: int) -> np.ndarray:
+@lru_cache
+def _members(players: int, packs: Packs) -> np.ndarray:
     seats = range(1, players + 1)
-    return np.array(
-        [[seat in pack for seat in seats] for pack in all_packs(players, wolves)], float
-    )
+    return np.array([[seat in pack for seat in seats] for pack in sorted(packs)], float)
