@@ -1,7 +1,10 @@
 import gzip
 import json
+import os
 import re
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -137,3 +140,58 @@ def test_fuzzed_packets_get_exactly_the_replies_that_are_due(agent):
             assert (reply is not None) == (request in ASKING)
             if request in ASKING - {"NAME", "ROLE"}:
                 assert parse(reply, 1) or re.fullmatch(r'\{"agentIdx":\d+\}', reply)
+
+
+def test_the_view_has_what_the_server_says_of_ids_and_talks_left():
+    session, checked = Session(Agent(), "me", None, Random(0)), 0
+    for line in packets(next(path for path in WIRES if "15-werewolf" in path.name)):
+        session.reply(line)
+        if (view := session.view) and (info := json.loads(line)["gameInfo"]):
+            assert view.talks_left == {s: info["remainTalkMap"][str(s)] for s in view.alive}
+            for seat, left in view.whispers_left.items():
+                assert left == info["remainWhisperMap"][str(seat)]
+            ids = list(map(view.talk_id, view.talks(view.day)))
+            assert ids == [entry["idx"] for entry in info["talkList"]]
+            checked += len(ids)
+    assert checked
+
+
+def test_other_servers_and_casts_are_refused_at_the_start():
+    start = next(p for p in map(json.loads, packets(WIRES[0])) if p["request"] == "INITIALIZE")
+    two = start["gameSetting"]["roleNumMap"] | {"POSSESSED": 2}
+    for packet, message in [
+        (start | {"gameSetting": start["gameSetting"] | {"roleNumMap": two}}, "one POSSESSED"),
+        (start | {"gameSetting": {"roleNumMap": two}, "gameInfo": {}}, "not an AIWolf 0.6 server"),
+        ({"request": "hello"}, "not an AIWolf 0.6 server"),
+    ]:
+        with pytest.raises(ConnectionError, match=message):
+            serve([json.dumps(packet).encode() + b"\n"], "random")
+    with pytest.raises(ConnectionError, match=r"not an AIWolf 0\.6 server"):
+        serve([b"login: "], "random")
+
+
+def test_a_silent_server_is_reported(monkeypatch, caplog):
+    monkeypatch.setattr("lastalive.werewolf._client.FIRST_WARNING", 0.01)
+    monkeypatch.setattr("lastalive.werewolf._client.GIVE_UP", 0.02)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        pytest.raises(ConnectionError, match="silent"),
+    ):
+        connect(*listener.getsockname())
+    assert "still waiting" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_the_command_takes_the_contests_flags_and_runs_on_one_thread():
+    env = {name: value for name, value in os.environ.items() if "THREADS" not in name}
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(60)
+        flags = f"-h 127.0.0.1 -p {listener.getsockname()[1]} -n me -r SEER --agent sleuth"
+        command = [sys.executable, "-m", "lastalive", "werewolf", "connect", *flags.split()]
+        with subprocess.Popen(command, env=env) as client, listener.accept()[0] as link:
+            link.sendall(b"".join(packets(WIRES[0])) + b'{"request":"NAME"}\n')
+            with link.makefile() as replies:
+                assert [next(replies), next(replies)] == ["me\n", "SEER\n"]
+                assert "me\n" in replies
+            assert len(os.listdir(f"/proc/{client.pid}/task")) == 1
+    assert client.returncode == 0

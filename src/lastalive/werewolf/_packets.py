@@ -7,8 +7,9 @@ from random import Random
 from types import MappingProxyType
 from typing import Any
 
-from lastalive._checks import show, whole
+from lastalive._checks import printable, show, whole
 from lastalive.werewolf._game import as_seat
+from lastalive.werewolf._roster import describe
 from lastalive.werewolf._rules import LIMITS, Rules
 from lastalive.werewolf._talk import parse
 from lastalive.werewolf._view import NO_VOTES, Public, ReadOnlyList, Talk, View, record
@@ -17,7 +18,14 @@ from lastalive.werewolf.agents._base import Agent
 logger = logging.getLogger("lastalive")
 SPEECH = ("TALK", "WHISPER")
 CHOICES = ("VOTE", "DIVINE", "GUARD", "ATTACK")
+NEWS = ("INITIALIZE", "DAILY_INITIALIZE", "DAILY_FINISH", "FINISH")
+REQUESTS = ("NAME", "ROLE", *NEWS, *SPEECH, *CHOICES)
+STRANGER = "the other end is not an AIWolf 0.6 server"
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+
+
+def not_a_packet(data: bytes) -> ConnectionError:
+    return ConnectionError(f"{STRANGER}; this is not an AIWolf packet: {show(data)}")
 
 
 class Session:
@@ -34,7 +42,9 @@ class Session:
             packet = json.loads(line)
             request = packet["request"]
         except (*MALFORMED, RecursionError):
-            raise ConnectionError(f"this is not an AIWolf packet: {show(line)}") from None
+            raise not_a_packet(line) from None
+        if request not in REQUESTS:
+            raise not_a_packet(line)
         if request in ("NAME", "ROLE"):
             return self.name if request == "NAME" else self.role or "none"
         if request == "INITIALIZE":
@@ -61,7 +71,8 @@ class Session:
         try:
             return getattr(self.agent, method)(self.view, *extra)
         except Exception as error:
-            logger.warning("the agent raised %r in %s; playing on with a legal move", error, method)
+            fault = printable(describe(error))
+            logger.warning("the agent raised %s in %s; playing on with a legal move", fault, method)
             return _FAILED
 
     def _speak(self, method: str) -> str:
@@ -149,13 +160,15 @@ def _rules(packet: dict[str, Any]) -> Rules:
     """The rules that an INITIALIZE packet announces. A game that we cannot follow is refused."""
     try:
         setting = packet["gameSetting"]
+        if "maxTalkTurn" not in setting and "latestVoteList" not in packet["gameInfo"]:
+            raise LookupError  # As with the 0.3 server.
         limits = {ours: setting[theirs] for ours, theirs in LIMITS.items() if theirs in setting}
         day_0 = bool(setting.get("talkOnFirstDay"))
         return Rules(setting["roleNumMap"], **limits, talk_on_day_0=day_0)
     except ValueError as error:
         raise ConnectionError(f"we cannot play the server's game: {error}") from None
     except MALFORMED:
-        raise ConnectionError("the game's settings are not those of an AIWolf 0.6 server") from None
+        raise ConnectionError(f"{STRANGER}: its game settings are not in that form") from None
 
 
 _FAILED = object()  # What an agent that raised is taken to have replied.
