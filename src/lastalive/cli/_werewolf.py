@@ -1,24 +1,33 @@
 """lastalive werewolf ..."""
 
 import gc
+import io
 import logging
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from lastalive._checks import printable
 from lastalive.cli._arena import AgentName, Fitted, agent_from, arena, tournament
-from lastalive.cli._common import (
-    Csv,
-    count_option,
-    group,
-    print_table,
-    write_whole,
-)
+from lastalive.cli._common import Csv, count_option, group, print_table
+from lastalive.saving import write_whole
 
 app = group("Werewolf under the rules of the AIWolf contest.")
 app.command()(arena)
 app.command()(tournament)
+Logs = Annotated[
+    list[Path],
+    typer.Argument(metavar="LOG...", help="Logs, folders of them, or .zip or .tar.gz archives."),
+]
+FIGURES = (".png", ".svg", ".pdf")
+THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+@app.callback()
+def _show_warnings() -> None:
+    logging.basicConfig(format="warning: %(message)s")
 
 
 @app.command()
@@ -29,15 +38,18 @@ def connect(
         str | None, typer.Option("-n", "--name", help="The name to play under.")
     ] = None,
     agent: AgentName = "killer-queen",
-    role: Annotated[str | None, typer.Option(help="A role to ask for, such as SEER.")] = None,
+    role: Annotated[
+        str | None, typer.Option("-r", "--role", help="A role to ask for, such as SEER, or none.")
+    ] = None,
     seed: Annotated[int | None, count_option("Fix the agent's luck.")] = None,
     likelihoods: Fitted = None,
 ) -> None:
     """Play on an official AIWolf server until it hangs up."""
+    # The contest forbids threads, and NumPy's linear algebra starts its own when it is imported.
+    os.environ.update(dict.fromkeys(THREAD_SETTINGS, "1"))
     from lastalive import werewolf
 
     gc.freeze()  # Or a full collection would walk all the libraries while a reply is due.
-    logging.basicConfig(format="warning: %(message)s")
     games = werewolf.connect(
         host, port, agent_from(agent, likelihoods), name=name, role=role, seed=seed
     )
@@ -48,52 +60,78 @@ def connect(
 def belief(
     log: Annotated[Path, typer.Argument(help="A game in the official format, maybe gzipped.")],
     seat: Annotated[int, count_option("Whose eyes to look through, from 1.")],
-    day: Annotated[int, count_option("Which morning, from 0.")],
+    day: Annotated[int | None, count_option("Only this morning, from 0.")] = None,
+    before_vote: Annotated[
+        bool, typer.Option("--before-vote", help="With --day: after its talk, not in its morning.")
+    ] = False,
+    figure: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the whole game: .png, .svg or .pdf.")
+    ] = None,
     agent: AgentName = "killer-queen",
     likelihoods: Fitted = None,
     csv: Csv = False,
 ) -> None:
-    """One seat's role probabilities on one morning of a logged game."""
+    """One seat's role probabilities in a logged game, just before each vote or on one day."""
     from lastalive import werewolf
 
-    game = werewolf.read_log(log)
-    if not 0 <= day < game.days:
-        raise ValueError(
-            f"day must be from 0 to {game.days - 1}: the game was over by day {game.days}"
-        )
-    view, reviewer = game.view(seat, day), werewolf.make_agent(agent_from(agent, likelihoods))
-    try:
-        reviewer.start(view)
-        table = reviewer.belief(view).reset_index()
-    except Exception as error:
-        raise werewolf.AgentError(f"agent {agent} in seat {seat} raised {error!r}") from error
+    if figure and (figure.suffix.lower() not in FIGURES or figure.resolve() == log.resolve()):
+        raise ValueError(f"--figure must be a .png, .svg or .pdf file, not {figure}")
+    game, spec = werewolf.read_log(log), agent_from(agent, likelihoods)
+    table = werewolf.beliefs(game, seat, spec, day=day, morning=day is not None and not before_vote)
+    if figure:
+        _draw(werewolf.beliefs(game, seat, spec), game, f"{agent} in seat {seat}", figure)
+    table = table if day is None else table.drop(columns=["day", "alive"])
     print_table(table if csv else table.round(4), csv)
+
+
+def _draw(beliefs: Any, game: Any, who: str, path: Path) -> None:
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")  # No window.
+    from lastalive import plots
+
+    grid = beliefs.query("alive").pivot(index="player", columns="day", values="WEREWOLF")
+    plots.draw_game(grid, game, f"Who is a werewolf? {who}, just before each vote")
+    plt.savefig(image := io.BytesIO(), format=path.suffix[1:].lower(), dpi=130)
+    plt.close()
+    write_whole(path, image.getvalue())
+
+
+@app.command()
+def score(
+    logs: Logs,
+    agent: AgentName = "killer-queen",
+    seat: Annotated[int | None, count_option("Look only through this seat's eyes.")] = None,
+    likelihoods: Fitted = None,
+    csv: Csv = False,
+) -> None:
+    """The log-loss of an agent's beliefs before each vote, beside the prior's. Less is better."""
+    from lastalive import werewolf
+
+    table = werewolf.score(werewolf.read_logs(logs), agent_from(agent, likelihoods), seat=seat)
+    if not csv:
+        print(f"Log-loss of {printable(agent)} in bits a forecast, with 95% intervals by game")
+    print_table(table, csv)
 
 
 @app.command()
 def fit(
-    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Logs, or folders of them.")],
+    logs: Logs,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")],
 ) -> None:
     """Fit sleuth's likelihoods to logged games."""
-    from tqdm import tqdm
-
     from lastalive import werewolf
 
-    files = [
-        file
-        for path in logs
-        for file in (
-            sorted([*path.rglob("*.log"), *path.rglob("*.log.gz")]) if path.is_dir() else [path]
-        )
-    ]
     if out.is_dir() or not out.parent.is_dir():
         raise ValueError(f"--out must be a file in a folder that exists, not {out}")
-    if out.name.endswith((".log", ".log.gz")) or out.resolve() in map(Path.resolve, files):
+    if out.name.lower().endswith((".log", ".log.gz")):
         raise ValueError(f"--out names a log, {out}; choose a .json file")
-    with tqdm(files, unit="log", disable=None, leave=False) as progress:
-        fitted = werewolf.fit(map(werewolf.read_log, progress))
+    if out.is_file() and out.stat().st_size:
+        try:
+            werewolf.read_likelihoods(out)
+        except ValueError:
+            raise ValueError(f"--out replaces only a likelihoods file, and {out} is not") from None
+    fitted = werewolf.fit(werewolf.read_logs(logs))
     write_whole(out, fitted.to_json().encode())
-    print(
-        f"Fitted {fitted.games[5]} five-player and {fitted.games[15]} fifteen-player games: {out}"
-    )
+    counts = [f"{games:,} with {size} players" for size, games in fitted.games.items() if games]
+    print(f"Games fitted: {', '.join(counts)}. Written to {printable(str(out))}")

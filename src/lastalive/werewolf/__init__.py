@@ -11,7 +11,9 @@ from lastalive.werewolf._arena import Played, arena, compare
 from lastalive.werewolf._certain import role_probabilities
 from lastalive.werewolf._client import connect
 from lastalive.werewolf._guest import Guest
-from lastalive.werewolf._logs import Log, read_log
+from lastalive.werewolf._log_files import read_log, read_logs
+from lastalive.werewolf._logs import Log
+from lastalive.werewolf._review import beliefs, score
 from lastalive.werewolf._roster import AgentError, make_agent
 from lastalive.werewolf._rules import ROLES, Rules
 from lastalive.werewolf._talk import Sentence, parse
@@ -43,6 +45,7 @@ __all__ = [
     "View",
     "Weights",
     "arena",
+    "beliefs",
     "compare",
     "connect",
     "fit",
@@ -50,6 +53,8 @@ __all__ = [
     "parse",
     "read_likelihoods",
     "read_log",
+    "read_logs",
     "role_probabilities",
+    "score",
     "tournament",
 ]

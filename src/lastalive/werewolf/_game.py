@@ -100,7 +100,8 @@ class Game:
         return target
 
     def attack(self, guarded: int | None) -> Election:
-        wolves = self.table.wolves()
+        if not (wolves := self.table.wolves()):
+            return None, NO_VOTES
         humans = tuple([seat for seat in self.public.alive if seat not in wolves])
         victim, votes = self._elect("attack", wolves, humans)
         self._note("attack", victim, "false" if victim == guarded else "true")

@@ -1,219 +1,233 @@
-"""Read the official log format, and replay a log into the views that its players had."""
+"""Check a log in the official format, and replay it into the views that its players had."""
 
-import gzip
-import os
-import zlib
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from pathlib import Path
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator
 from random import Random
 
 from lastalive._checks import show, whole
-from lastalive._files import MAX_BYTES, as_path, decode
-from lastalive.werewolf._rules import ROLES, species
+from lastalive.werewolf._log_lines import FIELDS, Line, read_lines, understand
+from lastalive.werewolf._rules import ROLES, Rules, species
 from lastalive.werewolf._table import Election, Table, top_scorers
-from lastalive.werewolf._talk import parse
-from lastalive.werewolf._view import CASTS, Talk, View, record
-
-Line = tuple[int, str]  # Its number in the file, and its text.
+from lastalive.werewolf._talk import SILENCE
+from lastalive.werewolf._view import Talk, View, record
 
 
 class Log:
-    """A whole 5- or 15-player game in the official log format, checked line by line.
+    """A whole game in the official log format, checked line by line.
 
     `roles` and `names` are keyed by seat, `winner` is "VILLAGER" or "WEREWOLF", and `days` is the
-    morning on which the game ended. A damaged or cut-off log raises a ValueError with the line.
+    morning on which the game ended. `rules` has the cast; a log does not state its talk limits.
+    Of its `utterances` (talks and whispers but Skip and Over), `not_understood` are outside the
+    talk protocol. `source` names its file. A damaged or cut-off log raises a ValueError.
+    """
+
+    def __init__(self, text: str, source: str = "") -> None:
+        if not isinstance(text, str):
+            raise ValueError(f"a log is made from text, not {show(text)}")
+        self.text, self.source = text, source
+        replay = Replay(text)
+        for _ in replay.moments():
+            pass
+        table = replay.table
+        self.roles, self.rules = table.roles, table.public.rules
+        self.names = dict(enumerate(replay.names, 1))
+        self.winner = str(table.winner())
+        self.days = table.public.day
+        talks = [event for event in table.public.events if isinstance(event, Talk)]
+        said = [talk for talk in talks + table.whispers if talk.text not in SILENCE]
+        self.utterances = len(said)
+        self.not_understood = sum(talk.sentence is None for talk in said)
+
+    def view(self, seat: int, day: int, *, before_vote: bool = False) -> View:
+        """What `seat` knew on the morning of `day` (0 to `days`), before anyone spoke.
+
+        With `before_vote`, it is what the seat knew after that day's talk (1 to `days` - 1).
+        """
+        seat = whole("seat", seat, 1, len(self.roles))
+        if before_vote:
+            day, wanted = whole("the day of a vote", day, 1, self.days - 1), ["dusk"]
+        else:
+            day, wanted = whole("day", day, 0, self.days), ["morning", "end"]
+        replay = Replay(self.text)
+        view = replay.table.views[seat]
+        return next(view for moment in replay.moments() if moment in wanted and view.day == day)
+
+
+class Replay:
+    """Gives the table its moves from a log, and checks each of them.
+
+    Servers write the phases of a day in different orders, so a day's lines are sorted by kind.
     """
 
     def __init__(self, text: str) -> None:
-        if not isinstance(text, str):
-            raise ValueError(f"a log is made from text, not {show(text)}")
-        self.text = text
-        replay = self._replay()
-        for _ in replay.mornings():
-            pass
-        self.roles = replay.table.roles
-        self.names = dict(enumerate(replay.names, 1))
-        self.winner = str(replay.table.winner())
-        self.days = replay.table.public.day
-
-    def view(self, seat: int, day: int) -> View:
-        """What `seat` knew on the morning of `day` (0 to `days`), before anyone spoke."""
-        seat, day = whole("seat", seat, 1, len(self.roles)), whole("day", day, 0, self.days)
-        return next(islice(self._replay().mornings(), day, None)).views[seat]
-
-    def _replay(self) -> "_Replay":
-        lines = self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        lines = [line.lstrip("\ufeff").strip() for line in lines]
-        return _Replay([(number, line) for number, line in enumerate(lines, 1) if line])
-
-
-def read_log(path: str | os.PathLike[str]) -> Log:
-    """Read a log file of up to 32 MB: plain or gzipped, with any line ends or byte-order mark."""
-    path = as_path(path)
-    try:
-        return Log(decode(_contents(path)))
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
-def _contents(path: Path) -> bytes:
-    with path.open("rb") as file:
-        if file.peek(2)[:2] != b"\x1f\x8b":
-            return file.read(MAX_BYTES + 1)
-        data = bytearray()
-        try:
-            with gzip.open(file) as unzipped:
-                while len(data) <= MAX_BYTES and (chunk := unzipped.read1()):
-                    data += chunk
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            line = data.count(b"\n") + 1
-            raise ValueError(f"line {line}: the gzip data is cut off or damaged") from None
-        return bytes(data)
-
-
-class _Replay:
-    """Reads lines in the order in which a game writes them, and checks each against the table."""
-
-    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines = deque(read_lines(text))
         if not lines:
             raise ValueError("line 1: the log is empty")
-        self.lines, self.at = lines, 0
-        rows: list[list[str]] = []
-        while self._next_is("status", day=0):
-            rows.append(self._take(4))
-            self._same(rows[-1][0], str(len(rows)))
-            if rows[-1][1] not in ROLES:
-                raise self._error("unknown role")
-        roles, self.names = [row[1] for row in rows], [row[3] for row in rows]
-        if {role: roles.count(role) for role in roles} != CASTS.get(len(roles)):
-            self.at += 1
-            raise self._error("expected the day 0 status lines of a 5- or 15-player game")
-        self.table = Table(roles, [Random(seat) for seat in range(len(roles))])
-        self.at = 0
+        seats = _seating(lines)
+        if not any(line.kind == "result" for line in lines):
+            raise ValueError(f"line {lines[-1].number}: the log is cut off before its result")
+        roles = [line.fields[1] for line in seats]
+        day_0_talk = any(line.kind == "talk" and line.day == 0 for line in lines)
+        try:
+            rules = Rules(Counter(roles), talk_on_day_0=day_0_talk)
+        except ValueError as error:
+            raise ValueError(f"line {seats[-1].number}: {error}") from None
+        self.table = Table(roles, [Random(seat) for seat in range(len(roles))], rules)
+        self._full_names = [line.fields[3] for line in seats]
+        self.names = _team_names(self._full_names)
+        self._last = lines[-1]
 
-    def mornings(self) -> Iterator[Table]:
-        table = self.table
-        for moment in table.moments(self):
+    def moments(self) -> Iterator[str]:
+        """As `Table.moments`."""
+        self._today: defaultdict[str, list[Line]] = defaultdict(list)
+        for moment in self.table.moments(self):
             if moment != "dusk":
-                self._expect(table.status_lines(self.names))
-                yield table
-        self._expect([table.result_line()])
-        if self.at < len(self.lines):
-            self.at += 1
-            raise self._error("the log goes on after its result; give one game to a file")
+                self._begin_day(over=moment == "end")
+            yield moment
+
+    def _begin_day(self, over: bool) -> None:
+        for unused in self._today.values():
+            raise unused[0].error(f"a game has no such line on day {unused[0].day}")
+        table, lines = self.table, self._lines
+        for expected in table.status_lines(self._full_names):
+            self._expect(expected)
+        if over:
+            self._expect(table.result_line())
+            if lines:
+                raise lines[0].error("the log goes on after its result; give one game to a file")
+        self._woke = table.public.alive
+        while lines and lines[0].day == table.public.day and lines[0].kind in FIELDS:
+            line = lines.popleft()
+            if line.kind == "result":
+                raise line.error("the game was stopped before a team had won")
+            if len(line.fields) < FIELDS[line.kind]:
+                raise line.error(f"expected {FIELDS[line.kind] + 2} fields")
+            self._today[line.kind].append(line)
+        if lines and (lines[0].kind, lines[0].day) != ("status", table.public.day + 1):
+            raise lines[0].error(f"expected a day {table.public.day} line of a known kind")
+
+    def _expect(self, expected: str) -> None:
+        line = self._lines.popleft() if self._lines else self._last
+        # The Go server leaves out the status of a living player who has lost its connection.
+        if line.text not in (expected.strip(), expected.strip().replace(",ALIVE,", ",,", 1)):
+            raise line.error(f"expected {expected!r}")
 
     def talk(self) -> None:
-        for talk in self._talks("talk", self.table.public.alive):
+        for talk in self._talks("talk", self._woke):
             record(self.table.public.events, talk)
 
+    def whisper(self) -> None:
+        for whisper in self._talks("whisper", self._woke_as("WEREWOLF")):
+            record(self.table.whispers, whisper)
+
     def vote(self) -> Election:
-        votes = self._votes()
-        seat, role = self._need("execute", 2)
-        victim = self._seat(seat, top_scorers(votes), "a player with the most votes")
-        self._same(role, self.table.roles[victim])
+        votes = self._last_round("vote", self._woke)
+        if not (line := self._one("execute")):
+            if len(top_scorers(votes)) == 1:
+                raise self._tomorrow().error(f"expected a day {self.table.public.day} execute line")
+            return None, votes
+        victim = _seat(line, 0, top_scorers(votes), "a player with the most votes")
+        _same(line, 1, self.table.roles[victim])
         return victim, votes
 
     def divine(self) -> int | None:
-        return self._night_move("divine", "SEER", self.table.public.alive)
-
-    def guard(self) -> int | None:
-        return self._night_move("guard", "BODYGUARD", self.table.roles)
-
-    def _talks(self, kind: str, speakers: Iterable[int]) -> list[Talk]:
-        talks: list[Talk] = []
-        while self._next_is(kind):
-            index, turn, seat, text = self._take(4)
-            self._same(index, str(len(talks)))
-            speaker = self._seat(seat, speakers, f"a player who may {kind}")
-            if not (turn.isascii() and turn.isdigit() and len(turn) < 10):
-                raise self._error("the turn is not a number")
-            talks.append(
-                Talk(self.table.public.day, int(turn), speaker, text, parse(text, speaker))
-            )
-        return talks
-
-    def whisper(self) -> None:
-        for whisper in self._talks("whisper", self.table.wolves()):
-            record(self.table.whispers, whisper)
-
-    def _votes(self) -> dict[int, int]:
-        """The last round of the day's votes."""
-        alive, votes = self.table.public.alive, dict[int, int]()
-        while True:
-            for _ in alive:
-                seat, target = self._need("vote", 2)
-                voter = self._seat(seat, set(alive) - set(votes), "a living player yet to vote")
-                votes[voter] = self._seat(target, set(alive) - {voter}, "another living player")
-            if len(top_scorers(votes)) == 1 or not self._next_is("vote"):
-                return votes
-            votes.clear()
-
-    def _night_move(self, kind: str, role: str, targets: Iterable[int]) -> int | None:
-        if not self._next_is(kind):
+        if not (line := self._one("divine")):
             return None
-        table, (actor, seat, finding) = self.table, self._take(3)
-        self._seat(
-            actor, {table.seat_of.get(role, 0)} & set(table.public.alive), f"a living {role}"
-        )
-        target = self._seat(seat, targets, f"a player to {kind}")
-        self._same(finding, species(table.roles[target]) if role == "SEER" else table.roles[target])
+        _seat(line, 0, self._woke_as("SEER"), "a living SEER")
+        target = _seat(line, 1, self._woke, "a player to divine")
+        _same(line, 2, species(self.table.roles[target]))
         return target
 
+    def guard(self) -> int | None:
+        if not (line := self._one("guard")):
+            return None
+        bodyguard = _seat(line, 0, self._woke_as("BODYGUARD"), "a living BODYGUARD")
+        target = _seat(line, 1, self.table.roles, "a player to guard")
+        _same(line, 2, self.table.roles[target])
+        return target if bodyguard in self.table.public.alive else None
+
     def attack(self, guarded: int | None) -> Election:
-        wolves = self.table.wolves()
-        humans = set(self.table.public.alive) - set(wolves)
-        votes: dict[int, int] = {}
-        while self._next_is("attackVote"):
-            seat, target = self._take(2)
-            if (wolf := self._seat(seat, wolves, "a living werewolf")) in votes:
-                votes = {}
-            votes[wolf] = self._seat(target, humans, "a living human")
-        seat, killed = self._need("attack", 2)
-        victim = self._seat(seat, humans, "a living human")
-        self._same(killed, "false" if victim == guarded else "true")
+        table, wolves = self.table, self.table.wolves()
+        humans = set(table.public.alive) - set(wolves)
+        cast = self._last_round("attackVote", self._woke_as("WEREWOLF"))
+        votes = {wolf: prey for wolf, prey in cast.items() if wolf in wolves and prey in humans}
+        line = self._one("attack")
+        if not line and votes and not table.winner():
+            raise self._tomorrow().error(f"expected a day {table.public.day} attack line")
+        if not line or line.fields[0] == "-1":
+            return None, votes
+        victim = _seat(line, 0, humans if wolves else (), "a living human under attack")
+        _same(line, 1, "false" if victim == guarded else "true")
         return victim, votes
 
-    def _next_is(self, kind: str, day: int | None = None) -> bool:
-        day = self.table.public.day if day is None else day
-        return self.at < len(self.lines) and self.lines[self.at][1].startswith(f"{day},{kind},")
+    def _talks(self, kind: str, speakers: Collection[int]) -> Iterator[Talk]:
+        next_id = 0
+        for line in self._today.pop(kind, []):
+            index, turn, _, text = line.fields
+            if index != "0":  # A second round of whispers may count afresh.
+                _same(line, 0, str(next_id))
+            next_id = int(index) + 1
+            if not (turn.isascii() and turn.isdigit() and len(turn) < 10):
+                raise line.error("the turn is not a number")
+            speaker = _seat(line, 2, speakers, f"a player who may {kind}")
+            yield Talk(line.day, int(turn), speaker, text, understand(text, speaker))
 
-    def _line(self) -> str:
-        self.at += 1
-        if self.at > len(self.lines):
-            raise self._error("")
-        return self.lines[self.at - 1][1]
+    def _last_round(self, kind: str, voters: Collection[int]) -> dict[int, int]:
+        """Revotes are not marked, and a vote may be missing, but voters are asked in order."""
+        votes = []
+        for line in self._today.pop(kind, []):
+            voter = _seat(line, 0, voters, "a living voter")
+            votes.append((voter, _seat(line, 1, self._woke, "a living player")))
+        last = dict(votes[-len(voters) :])
+        one_round = len(last) == len(votes)
+        if one_round or (len(last) == len(voters) and len(votes) % len(voters) == 0):
+            return last
+        starts = [at for at in range(1, len(votes)) if votes[at][0] <= votes[at - 1][0]]
+        return dict(votes[starts[-1] :])
 
-    def _take(self, count: int) -> list[str]:
-        """The next line's fields after the day and the kind. The last may hold commas."""
-        fields = self._line().split(",", count + 1)[2:]
-        if len(fields) < count:
-            raise self._error(f"expected {count + 2} fields")
-        return fields
+    def _one(self, kind: str) -> Line | None:
+        """Today's line of this kind, if there is one."""
+        lines = self._today.pop(kind, [])
+        if len(lines) > 1:
+            raise lines[1].error(f"a day has only one {kind} line")
+        return lines[0] if lines else None
 
-    def _need(self, kind: str, count: int) -> list[str]:
-        if not self._next_is(kind):
-            self._line()
-            raise self._error(f"expected a day {self.table.public.day} {kind} line")
-        return self._take(count)
+    def _woke_as(self, role: str) -> list[int]:
+        """Who had this role this morning. The 0.3 server let the executed act that night."""
+        return [seat for seat in self._woke if self.table.roles[seat] == role]
 
-    def _expect(self, lines: list[str]) -> None:
-        for line in lines:
-            if self._line() != line.strip():
-                raise self._error(f"expected {line!r}")
+    def _tomorrow(self) -> Line:
+        return self._lines[0] if self._lines else self._last
 
-    def _seat(self, field: str, allowed: Iterable[int], what: str) -> int:
-        if field not in map(str, allowed):
-            raise self._error(f"{show(field)} is not {what}")
-        return int(field)
 
-    def _same(self, field: str, expected: str) -> None:
-        if field != expected:
-            raise self._error(f"expected {expected} in place of {show(field)}")
+def _seating(lines: deque[Line]) -> list[Line]:
+    """The status lines with which a log begins."""
+    seats: list[Line] = []
+    for line in lines:
+        if (line.day, line.kind, len(line.fields)) != (0, "status", 4):
+            if not seats or not line.kind or (line.day, line.kind) == (0, "status"):
+                raise line.error("expected a day 0 status line of an AIWolf game log")
+            break
+        _same(line, 0, str(len(seats) + 1))
+        if line.fields[1] not in ROLES:
+            raise line.error(f"the role {show(line.fields[1])} is not one of our six")
+        seats.append(line)
+    return seats
 
-    def _error(self, problem: str) -> ValueError:
-        """An error about the line that was read last."""
-        if self.at > len(self.lines):
-            return ValueError(f"line {self.lines[-1][0]}: the log is cut off before its result")
-        number, line = self.lines[self.at - 1]
-        return ValueError(f"line {number}: {problem}: {line[:80]!r}")
+
+def _team_names(names: list[str]) -> list[str]:
+    """Today's contest adds the name of each player's character to that of its team."""
+    pairs = [name.partition(",") for name in names]
+    characters = {character for _, _, character in pairs if character}
+    return [team for team, _, _ in pairs] if len(characters) == len(names) else names
+
+
+def _seat(line: Line, field: int, allowed: Collection[int], what: str) -> int:
+    if line.fields[field] not in map(str, allowed):
+        raise line.error(f"{show(line.fields[field])} is not {what}")
+    return int(line.fields[field])
+
+
+def _same(line: Line, field: int, expected: str) -> None:
+    if line.fields[field].lower() != expected.lower():  # A spreadsheet writes TRUE.
+        raise line.error(f"expected {expected} in place of {show(line.fields[field])}")

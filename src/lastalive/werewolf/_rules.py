@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -57,7 +57,7 @@ class Rules:
         if not isinstance(self.talk_on_day_0, bool):
             raise ValueError(f"talk_on_day_0 must be True or False, not {show(self.talk_on_day_0)}")
 
-    @property
+    @cached_property
     def players(self) -> int:
         """The size of the table."""
         return sum(self.cast.values())

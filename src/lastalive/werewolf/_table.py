@@ -70,9 +70,8 @@ class Table:
             divined = moves.divine()
             moves.whisper()
             guarded = moves.guard()
-            attacked = None
-            if self.wolves():
-                attacked, votes = moves.attack(guarded)
+            attacked, votes = moves.attack(guarded)
+            if attacked or votes:
                 self._attack_votes[self.public.day + 1] = MappingProxyType(votes)
             self._dawn(divined, executed, guarded, attacked)
         yield "end"
@@ -101,10 +100,12 @@ class Table:
                 self.views[seat].night_targets[day] = attacked
 
     def winner(self) -> str | None:
-        wolves = len(self.wolves())
+        alive, wolves = self.public.alive, 0
+        for seat in self.pack:
+            wolves += seat in alive
         if not wolves:
             return "VILLAGER"
-        return "WEREWOLF" if 2 * wolves >= len(self.public.alive) else None
+        return "WEREWOLF" if 2 * wolves >= len(alive) else None
 
     def status_lines(self, names: Sequence[str]) -> list[str]:
         day, alive = self.public.day, self.public.alive

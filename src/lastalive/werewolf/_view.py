@@ -173,16 +173,16 @@ class View:
     @property
     def talks_left(self) -> dict[int, int]:
         """How many more utterances each living player has today. Skip and Over are free."""
-        return _left(self.rules.max_talks, self.alive, self.talks(self.day))
+        return utterances_left(self.rules.max_talks, self.alive, self.talks(self.day))
 
     @property
     def whispers_left(self) -> dict[int, int]:
         """Like `talks_left`, for the living werewolves if you are one."""
         wolves = [seat for seat in self.werewolves if seat in self.alive]
         tonight = [whisper for whisper in self.whispers if whisper.day == self.day]
-        return _left(self.rules.max_whispers, wolves, tonight)
+        return utterances_left(self.rules.max_whispers, wolves, tonight)
 
 
-def _left(limit: int, speakers: Iterable[int], talks: Sequence[Talk]) -> dict[int, int]:
+def utterances_left(limit: int, speakers: Iterable[int], talks: Sequence[Talk]) -> dict[int, int]:
     spoke = [talk.speaker for talk in talks if talk.text not in SILENCE]
     return {seat: max(0, limit - spoke.count(seat)) for seat in speakers}

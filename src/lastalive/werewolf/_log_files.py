@@ -1,0 +1,197 @@
+"""Logs from files, folders and archives. Nothing is unpacked to disk."""
+
+import gzip
+import io
+import logging
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lastalive._checks import printable
+from lastalive._files import MAX_BYTES, as_path, decode
+from lastalive._progress import progress
+from lastalive.werewolf._logs import Log
+
+PathLike = str | os.PathLike[str]
+Entry = tuple[str, Callable[[], bytes]]  # A file's name, and a way to get its bytes.
+LOGS = (".log", ".log.gz")
+ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+MAX_HELD = 2**30  # Bytes of one tar archive's logs, compressed, while they are put in order.
+UNREADABLE = (
+    ValueError, OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, tarfile.TarError,
+    zipfile.BadZipFile,
+)  # fmt: skip
+logger = logging.getLogger("lastalive")
+
+
+def read_log(path: PathLike) -> Log:
+    """Read a log file of up to 32 MB: plain or gzipped, in UTF-8, UTF-16 or Shift-JIS.
+
+    A warning is logged if some of its talk is outside the protocol.
+    """
+    path = as_path(path)
+    if path.is_dir() or _is(path.name, ARCHIVES):
+        raise ValueError(f"{path}: expected one game's log, not a folder or an archive")
+    try:
+        log = _log(str(path), _bytes(_open, path))
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    _warn_of_talk(log.not_understood, log.utterances)
+    return log
+
+
+def read_logs(paths: PathLike | Iterable[PathLike]) -> Iterator[Log]:
+    """The games in some log files, folders, and zip or tar archives, one at a time.
+
+    Folders and archives give their .log and .log.gz files in game order: 9.log before 10.log. A
+    file that is given twice is read once. One that cannot be read is named in a warning and
+    skipped, but it is a ValueError if none can be.
+    """
+    if isinstance(paths, str) or not isinstance(paths, Iterable):
+        paths = [paths]
+    return _read(_files([as_path(path) for path in paths]))
+
+
+def _read(files: list[Path]) -> Iterator[Log]:
+    games = not_understood = utterances = 0
+    total = None if any(_is(file.name, ARCHIVES) for file in files) else len(files)
+    with progress(_entries(files), total, "log") as entries:
+        for name, get in entries:
+            try:
+                log = _log(name, get())
+            except UNREADABLE as error:
+                if total == 1:
+                    raise ValueError(f"{name}: {error}") from None
+                _skip(name, error)
+                continue
+            games += 1
+            not_understood += log.not_understood
+            utterances += log.utterances
+            yield log
+    if not games:
+        raise ValueError("there are no logs that can be read; they are named *.log or *.log.gz")
+    _warn_of_talk(not_understood, utterances)
+
+
+def _files(paths: list[Path]) -> list[Path]:
+    """The logs and archives among `paths` and in their folders, each once."""
+    found: dict[object, Path] = {}
+    for path in paths:
+        path.stat()  # A mistyped path is an error, not a bad file to skip.
+        files = [path]
+        if path.is_dir():
+            inside = [file for file in path.rglob("*") if _is(file.name, LOGS + ARCHIVES)]
+            files = sorted((file for file in inside if not file.is_dir()), key=_game_order)
+        for file in files:
+            found.setdefault(os.path.normcase(os.path.realpath(file)), file)
+    return list(found.values())
+
+
+def _entries(files: list[Path]) -> Iterator[Entry]:
+    for file in files:
+        try:
+            if _is(file.name, (".zip",)):
+                yield from _zipped(file)
+            elif _is(file.name, ARCHIVES):
+                yield from _tarred(file)
+            else:
+                yield str(file), partial(_bytes, _open, file)
+        except UNREADABLE as error:
+            _skip(file, error)
+
+
+def _zipped(path: Path) -> Iterator[Entry]:
+    with zipfile.ZipFile(path) as archive:
+        for name in sorted(set(archive.namelist()), key=_game_order):
+            if _wanted(path, name):
+                yield f"{path}/{name}", partial(_bytes, archive.open, name)
+
+
+def _tarred(path: Path) -> Iterator[Entry]:
+    """A tar archive can be read only from front to back, so its logs are held, then sorted."""
+    held: dict[str, bytes] = {}
+    size = 0
+    with tarfile.open(path) as archive, progress(archive, unit="file") as members:
+        try:
+            for member in members:
+                if not (member.isfile() and _wanted(path, member.name)):
+                    continue
+                held[member.name] = zlib.compress(_bytes(archive.extractfile, member), 1)
+                if (size := size + len(held[member.name])) > MAX_HELD:
+                    raise ValueError(f"it holds more than {MAX_HELD >> 20} MB; unpack it")
+        except UNREADABLE as error:
+            _skip(f"the rest of {path}", error)
+    for name in sorted(held, key=_game_order):
+        yield f"{path}/{name}", partial(zlib.decompress, held.pop(name))
+
+
+def _wanted(archive: Path, name: str) -> bool:
+    if _is(name, ARCHIVES):
+        _skip(f"{archive}/{name}", "an archive inside another must be unpacked")
+    return _is(name, LOGS)
+
+
+def _is(name: str, suffixes: tuple[str, ...]) -> bool:
+    """macOS puts a ._twin beside each file that it archives."""
+    return name.lower().endswith(suffixes) and not name.rpartition("/")[2].startswith("._")
+
+
+def _game_order(path: object) -> tuple[str, ...]:
+    """A sort key under which numbers compare by value."""
+    padded = re.sub("[0-9]+", lambda number: number[0].zfill(30), str(path).lower())
+    return Path(padded).parts
+
+
+_open = partial(open, mode="rb")
+
+
+def _bytes(opener: Callable[[Any], Any], name: object) -> bytes:
+    """Enough of a file to know whether it is too large."""
+    with opener(name) as file:
+        return bytes(file.read(MAX_BYTES + 1))
+
+
+def _log(name: str, data: bytes) -> Log:
+    if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
+        data = _gunzip(data)
+    text = decode(data)
+    not_utf8 = "\ufffd" in text and "\ufffd".encode() not in data
+    if not_utf8 and re.search(rb"[\x81-\x9f]", data):  # How kana begin in Shift-JIS.
+        with suppress(UnicodeDecodeError):
+            text = data.decode("cp932")
+    log = Log(text, name)
+    if any("\ufffd" in player for player in log.names.values()):
+        logger.warning("%s: some names are neither UTF-8 nor Shift-JIS", printable(name))
+    return log
+
+
+def _gunzip(zipped: bytes) -> bytes:
+    data = bytearray()
+    try:
+        with gzip.open(io.BytesIO(zipped)) as file:
+            while len(data) <= MAX_BYTES and (chunk := file.read1()):
+                data += chunk
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        line = data.count(b"\n") + 1
+        raise ValueError(f"line {line}: the gzip data is cut off or damaged") from None
+    return bytes(data)
+
+
+def _skip(name: object, why: object) -> None:
+    logger.warning("skipped %s", printable(f"{name}: {why}"))
+
+
+def _warn_of_talk(not_understood: int, utterances: int) -> None:
+    if not_understood:
+        logger.warning(
+            "%s of %s utterances (%.0f%%) are outside the talk protocol, and were not understood",
+            f"{not_understood:,}", f"{utterances:,}", 100 * not_understood / utterances,
+        )  # fmt: skip

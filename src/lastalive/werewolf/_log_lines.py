@@ -1,0 +1,115 @@
+"""The lines of a log, in one form, whichever server wrote them and whatever saved them since.
+
+The README beside this file lists the differences.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lastalive.werewolf._talk import Sentence, parse
+
+FIELDS = {  # How many follow the day and the kind. The last may hold commas.
+    "status": 4,
+    "talk": 4,
+    "whisper": 4,
+    "vote": 2,
+    "execute": 2,
+    "divine": 3,
+    "guard": 3,
+    "attackVote": 2,
+    "attack": 2,
+    "result": 3,
+}
+SPEECH = ("talk", "whisper")
+_START = re.compile(r"([0-9]{1,9}),([A-Za-z]+),(.*)", re.DOTALL)
+_FIRST_ROW = re.compile(r'"?0"?([,;\t])"?status')
+_PADDED_RESULT = re.compile(r"[0-9]+,result,.*,")
+_TIME = re.compile(r",[0-9]{10,13}\Z")
+
+
+class Line(NamedTuple):
+    """`number` is its place in the file. A line that is not day,kind,... has no `kind`."""
+
+    number: int
+    day: int
+    kind: str
+    fields: list[str]
+    text: str
+
+    def error(self, problem: str) -> ValueError:
+        return ValueError(f"line {self.number}: {problem}: {self.text[:80]!r}")
+
+
+def read_lines(text: str) -> list[Line]:
+    """Every talk and whisper gets the fields ID, turn, speaker and text."""
+    lines = [_split(number, row) for number, row in _whole_talks(_rows(text))]
+    talks = [line for line in lines if line.kind in SPEECH]
+    if not any(len(talk.fields) == 4 and talk.fields[2].isdigit() for talk in talks):
+        _add_turns(talks)
+    if all(_TIME.search(talk.fields[-1]) for talk in talks):
+        for talk in talks:
+            talk.fields[-1] = _TIME.sub("", talk.fields[-1])
+    return lines
+
+
+def understand(text: str, speaker: int) -> Sentence | None:
+    """Like `parse`, but also for the older wordings that today's server refuses."""
+    return parse(text.replace("REQUEST(", "REQUEST (").replace("INQUESTED", "IDENTIFIED"), speaker)
+
+
+def _rows(text: str) -> list[tuple[int, str]]:
+    """The numbered rows that are not blank, without a spreadsheet's quotes and padding."""
+    rows = [row.lstrip("\ufeff").strip() for row in re.split(r"\r\n|\r|\n", text)]
+    first = _FIRST_ROW.match(next(filter(None, rows), ""))
+    padded = any(_PADDED_RESULT.fullmatch(row) for row in rows)
+    if first and (padded or first[0] != "0,status"):
+        return list(_spreadsheet_rows(rows, separator=first[1]))
+    return [(number, row) for number, row in enumerate(rows, 1) if row]
+
+
+def _spreadsheet_rows(rows: list[str], separator: str) -> Iterator[tuple[int, str]]:
+    sheet = csv.reader((row + "\n" for row in rows), delimiter=separator)
+    try:
+        for cells in sheet:
+            if row := ",".join(cells).rstrip(","):
+                yield sheet.line_num, row
+    except csv.Error as error:
+        raise ValueError(f"line {sheet.line_num}: {error}") from None
+
+
+def _whole_talks(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Join up talk in natural language that runs over several rows."""
+    joined: list[tuple[int, list[str]]] = []
+    for number, row in rows:
+        if not _START.match(row) and joined and _is_free_talk(joined[-1][1][0]):
+            joined[-1][1].append(row)
+        else:
+            joined.append((number, [row]))
+    return [(number, "\n".join(parts)) for number, parts in joined]
+
+
+def _is_free_talk(row: str) -> bool:
+    line = _split(0, _TIME.sub("", row))
+    return line.kind in SPEECH and not understand(line.fields[-1], 0)
+
+
+def _split(number: int, row: str) -> Line:
+    if not (start := _START.match(row)):
+        return Line(number, 0, "", [], row)
+    day, kind, rest = start.groups()
+    return Line(number, int(day), kind, rest.split(",", FIELDS.get(kind, 1) - 1), row)
+
+
+def _add_turns(talks: list[Line]) -> None:
+    """The 0.3 server logged no turns. A new one begins when somebody speaks again."""
+    turns: dict[tuple[int, str], list[set[str]]] = {}
+    for talk in talks:
+        if len(talk.fields) >= 3:
+            index, speaker, *words = talk.fields
+            so_far = turns.setdefault((talk.day, talk.kind), [set()])
+            if speaker in so_far[-1]:
+                so_far.append(set())
+            so_far[-1].add(speaker)
+            talk.fields[:] = index, str(len(so_far) - 1), speaker, ",".join(words)
