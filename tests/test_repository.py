@@ -20,7 +20,9 @@ from lastalive.cli import run
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 HELPERS = sorted(ROOT.glob("notebooks/**/*.py"))  # The experiments and helpers/ among them.
-PUBLIC = ["chain", "clocktower", "night_king", "werewolf", "plots", "display", "saving"]
+STUDIES = ["clocktower", "trouble_brewing", "night_king", "werewolf"]
+PUBLIC = ["chain", *STUDIES, "plots", "display", "saving"]
+PACKAGE = ROOT / "src" / "lastalive"
 README = (ROOT / "README.md").read_text("utf-8")
 
 
@@ -34,6 +36,14 @@ def test_a_notebook_is_saved_run_from_the_top(path):
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     assert cells[1].metadata.tags == ["parameters"] and path.stat().st_size < 10**6
     assert path.name in (ROOT / "notebooks" / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_figures_have_alt_text_and_no_bar_is_stored(path):
+    for output in (output for cell in code_cells(path) for output in cell.outputs):
+        if "image/png" in output.get("data", {}):
+            assert output.metadata.get("image/png", {}).get("alt")
+        assert not re.search(r"\[\d\d:\d\d.*(/s|s/\w+)\]", output.get("text", ""))
 
 
 def test_every_saved_file_has_one_producer_and_every_table_is_described():
@@ -89,23 +99,38 @@ def test_public_names_are_documented_and_toured(name):
                 assert method.startswith("_") or inspect.getdoc(getattr(value, method)), method
 
 
-def test_imports_run_one_way():
-    rank = {
-        "chain": 1,
-        "clocktower": 2,
-        "night_king": 2,
-        "trouble_brewing": 2,
-        "werewolf": 2,
-        "plots": 3,
-        "cli": 4,
-        "__main__": 5,
-    }
-    for path in (package := ROOT / "src" / "lastalive").rglob("*.py"):
-        own = path.relative_to(package).parts[0].removesuffix(".py")
-        for used in re.findall(
-            r"(?:from|import) lastalive(?:\.| import )(\w+)", path.read_text("utf-8")
-        ):
-            assert used == own or rank.get(used, 0) < max(1, rank.get(own, 0)), (path, used)
+def imported(source):
+    """What this code imports from the package, each as the parts of its name after `lastalive`."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return [name.split(".")[1:] for name in names if name.startswith("lastalive.")]
+
+
+def private(parts):
+    return any(part.startswith("_") for part in parts)
+
+
+def test_imports_run_one_way_and_through_public_names():
+    """The modules at the top of the package, such as `_checks`, are for all of it to share."""
+    rank = {"chain": 1, **dict.fromkeys(STUDIES, 2), "plots": 3, "cli": 4, "__main__": 5}
+    for path in PACKAGE.rglob("*.py"):
+        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for used, *inner in imported(path.read_text("utf-8")):
+            if used != own:
+                assert rank.get(used, 0) < max(1, rank.get(own, 0)), (path, used)
+                assert not private(inner), (path, used, inner)
+
+
+def test_notebooks_and_their_helpers_import_nothing_private():
+    sources = [(path, cell.source) for path in NOTEBOOKS for cell in code_cells(path)]
+    sources += [(path, path.read_text("utf-8")) for path in HELPERS]
+    used = [(path.name, parts) for path, source in sources for parts in imported(source)]
+    assert used and [(name, parts) for name, parts in used if private(parts)] == []
 
 
 def test_the_readme_python_examples():

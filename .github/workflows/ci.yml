@@ -20,8 +20,14 @@ jobs:
       - run: bash .ci/run
 
   newest:
-    name: Newest Python and libraries, lax nbval
-    runs-on: ubuntu-latest
+    name: Newest Python and libraries, lax nbval, ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    env:
+      PYTHONUTF8: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -65,7 +65,10 @@ def test_a_closed_pipe_gives_no_traceback():
     ("module", "unwanted"),
     [
         ("cli", "numpy pandas"),
-        *((study, "matplotlib sympy") for study in ("clocktower", "night_king", "werewolf")),
+        *(
+            (study, "matplotlib sympy")
+            for study in ("clocktower", "trouble_brewing", "night_king", "werewolf")
+        ),
     ],
 )
 def test_imports_are_light_and_silent(module, unwanted):

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from lastalive._checks import printable
-from lastalive.cli import _clocktower, _night_king, _reproduce, _werewolf
+from lastalive.cli import _clocktower, _night_king, _reproduce, _trouble_brewing, _werewolf
 from lastalive.cli._common import group
 
 __all__ = ["main"]
@@ -17,6 +17,7 @@ __all__ = ["main"]
 app = group("Who is left standing, and why? Odds and agents for elimination games.")
 app.command()(_reproduce.reproduce)
 app.add_typer(_clocktower.app, name="clocktower")
+app.add_typer(_trouble_brewing.app, name="trouble-brewing")
 app.add_typer(_night_king.app, name="night-king")
 app.add_typer(_werewolf.app, name="werewolf")
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from lastalive._progress import progress
 from lastalive.chain import Chain, End
 from lastalive.clocktower._odds import chain
 from lastalive.clocktower._rules import rules, start
@@ -39,4 +40,7 @@ def suspicion_formula(setup: Setup) -> Any:
     def good_or_not(state: Any) -> Any:
         return [(End(to.outcome.winner) if type(to) is End else to, w) for to, w in day(state)]
 
-    return sympy.factor(Chain(good_or_not, start(setup)).odds().get("good", 0))
+    with progress(total=2, unit="stage") as bar:  # It stays up while sympy factors.
+        chance = Chain(good_or_not, start(setup)).odds().get("good", 0)
+        bar.update()
+        return sympy.factor(chance)

@@ -26,10 +26,11 @@ def axes(
     """A new figure in the house style, 8 inches wide and `height` inches high.
 
     `percent` is "x", "y" or "xy": the axes whose chances, from 0 to 1, are shown as percentages.
+    The title is plain text, so it may hold names and dollar signs.
     """
     use_style()
     figure, ax = plt.subplots(figsize=(WIDTH, height), layout="constrained")
-    figure.suptitle(textwrap.fill(title, 72), x=0.01, ha="left")
+    figure.suptitle(textwrap.fill(title, 72), x=0.01, ha="left", parse_math=False)
     ax.set(xlabel=xlabel, ylabel=ylabel)
     for name, axis in ("x", ax.xaxis), ("y", ax.yaxis):
         if name in percent:
