@@ -69,7 +69,7 @@ def test_no_town_can_see_the_truth():
 
 
 def square(claims, play):
-    names = "Ann Bo Cy Di Ed Flo Gus".split()[: len(claims.split())]
+    names = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"][: len(claims.split())]
     lines = [f"Seats: {', '.join(names)}", *map("{} claims {}".format, names, claims.split())]
     record = tb.read_record("\n".join(lines + play.split("; ")))
     return tb.Square(record, tb.Model(), np.random.default_rng(0))
@@ -87,8 +87,8 @@ def test_the_reasoning_town_passes_for_a_likely_mayor():
     play = "Night 1; Day 1; Di is executed; Night 2; Ed dies"
     trusted = square("Mayor Chef Empath Monk Undertaker", f"Trust: Ann; Not in play: Baron; {play}")
     assert trusted.chances.mayor[0] > 0.5 and tb.Town()(trusted) is None
-    doubted = square("Mayor Mayor Empath Monk Undertaker", f"Trust: Cy, Di, Ed, Bo; {play}")
-    assert tb.Town()(doubted) == tb.Execution(0)
+    doubted = square("Mayor Mayor Empath Monk Undertaker", f"Trust: Cy, Ed, Bo; {play}")
+    assert doubted.chances.demon[0] == 1 and tb.Town()(doubted) == tb.Execution(0)
 
 
 def test_the_reasoning_town_aims_the_slayer_and_the_virgin():

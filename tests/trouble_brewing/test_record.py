@@ -111,7 +111,7 @@ def test_any_name_is_kept_as_typed(name):
         ("Di is the Spy", "Di is the Chef", 16, "<Minion>"),
         ("Cy or Di", "Cy or Cy", 16, "two different"),
         (": no", ": maybe", 17, "yes"),
-        ("Day 1\n", "", 19, "expected 'Day 1'"),
+        ("Day 1\n", "", 23, "expected 'Day 1'"),
         ("Ed shoots Gus", "Ann learns 1", 20, "under the night"),
         ("Ed shoots Gus", "Ed shoots Gus\nHal dies", 21, "right after being shot"),
         ("Ed shoots Gus", "Ed shoots Gus\nEd shoots Cy\nCy dies", 22, "first shot"),

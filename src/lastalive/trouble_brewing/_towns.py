@@ -20,6 +20,8 @@ from lastalive.trouble_brewing._worlds import Array
 
 # Such a town wins three games in four or more, so a Saint costs three times what a Demon gains.
 SAINT_COST = 3
+SURE = 0.95
+_ROUNDING = 1e-9
 
 
 class Chances(NamedTuple):
@@ -74,7 +76,8 @@ class Town:
     chief suspect among those who claim a Townsfolk nominates a claimed Virgin. Then the town
     executes the chief suspect, but shuns a likely Saint, and with three alive it passes if a Mayor
     is the better hope. It also passes when the number alive is in `pass_at`, and on day 1 if
-    `skip_day_1`. Skill 0 is the town called "random", and 1 is "reasoning".
+    `skip_day_1`, unless it is 95% sure of the Demon. Skill 0 is the town called "random", and 1 is
+    "reasoning".
     """
 
     skill: float = 1.0
@@ -90,32 +93,40 @@ class Town:
     def __call__(self, square: Square) -> Move | None:
         record, alive = square.record, square.record.alive
         reasons = square.rng.random() < self.skill
-        passes = len(alive) in self.pass_at or (self.skip_day_1 and record.day == 1)
-
-        def suspect(seats: Sequence[int], saint_cost: float = 0) -> int:
-            if reasons:
-                score = square.chances.demon - saint_cost * square.chances.saint
-                best = score[list(seats)].max()
-                seats = [seat for seat in seats if score[seat] > best - 1e-9]
-            return seats[int(square.rng.integers(len(seats)))]
-
-        for seat in alive:
-            is_ready = record.day > 1 or len(alive) <= 5
-            if record.claims[seat] == "Slayer" and is_ready and not record.has_shot(seat):
-                return Shot(seat, suspect([other for other in alive if other != seat]))
-        if passes:
+        for slayer in _claiming(record, ["Slayer"]):
+            if not record.has_shot(slayer) and (record.day > 1 or len(alive) <= 5):
+                targets = [seat for seat in alive if seat != slayer]
+                return Shot(slayer, _suspect(square, targets, reasons))
+        if self._passes(square, reasons):
             return None
         if len(alive) <= 4:  # A miss loses now or tonight, so a Saint is no worse than any other.
-            hopes = len(alive) == 3 and reasons
-            if hopes and square.chances.mayor.sum() > square.chances.demon.max() + 1e-9:
-                return None
-            return Execution(suspect(alive))
-        for seat in alive:
-            if record.claims[seat] == "Virgin" and not record.was_nominated(seat):
-                townsfolk = [s for s in alive if s != seat and record.claims[s] in TOWNSFOLK]
-                if townsfolk:
-                    return Nomination(suspect(townsfolk), seat)
-        return Execution(suspect(alive, SAINT_COST))
+            return Execution(_suspect(square, alive, reasons))
+        for virgin in _claiming(record, ["Virgin"]):
+            nominators = [seat for seat in _claiming(record, TOWNSFOLK) if seat != virgin]
+            if nominators and not record.was_nominated(virgin):
+                return Nomination(_suspect(square, nominators, reasons), virgin)
+        return Execution(_suspect(square, alive, reasons, SAINT_COST))
+
+    def _passes(self, square: Square, reasons: bool) -> bool:
+        alive = len(square.record.alive)
+        if alive in self.pass_at or (self.skip_day_1 and square.record.day == 1):
+            return not reasons or square.chances.demon.max() < SURE
+        if alive == 3 and reasons:
+            return bool(square.chances.mayor.sum() > square.chances.demon.max() + _ROUNDING)
+        return False
+
+
+def _claiming(record: Record, characters: Collection[str]) -> list[int]:
+    return [seat for seat in record.alive if record.claims[seat] in characters]
+
+
+def _suspect(square: Square, seats: Sequence[int], reasons: bool, saint_cost: float = 0) -> int:
+    """The likeliest Demon among these seats, or any of them. A tie is broken at random."""
+    if reasons:
+        score = square.chances.demon - saint_cost * square.chances.saint
+        best = score[list(seats)].max()
+        seats = [seat for seat in seats if score[seat] > best - _ROUNDING]
+    return seats[int(square.rng.integers(len(seats)))]
 
 
 TOWNS = {"random": Town(skill=0), "reasoning": Town(skill=1)}
