@@ -65,12 +65,14 @@ def resaved(text, **dialect):
         edited(("1,attackVote", "1,attackVote,1,5\n1,attackVote")),
         edited((VOTES, votes(1, "25 35 41 51") + VOTES)),
         resaved(GAME),
+        GAME + ",,,,,\n",
         resaved(GAME, delimiter=";"),
         resaved(GAME, quoting=csv.QUOTE_ALL),
     ],
     ids=[
         "no turns", "times", "second names", "lost connection", "night before execution",
-        "the executed attacks", "short first round", "padded", "semicolons", "quoted",
+        "the executed attacks", "short first round", "padded", "empty rows",
+        "semicolons", "quoted",
     ],
 )  # fmt: skip
 def test_the_same_game_written_another_way(text):
@@ -185,6 +187,10 @@ def test_collections_are_read_once_in_game_order(tmp_path, name, caplog):
     assert [log.names[1] for log in logs] == ["first", "second", "third", "fourth"]
     cut, large = caplog.messages
     assert re.search(r"skipped .*3\.log: .*cut off", cut) and "4.log: the file is larger" in large
+
+
+def test_a_folder_and_its_archive_count_once(tmp_path):
+    assert len(list(read_logs([pack(tmp_path / "logs"), pack(tmp_path / "logs.zip")]))) == 4
 
 
 def test_damaged_archives_are_named(tmp_path, caplog):

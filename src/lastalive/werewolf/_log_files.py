@@ -52,8 +52,8 @@ def read_logs(paths: PathLike | Iterable[PathLike]) -> Iterator[Log]:
     """The games in some log files, folders, and zip or tar archives, one at a time.
 
     Folders and archives give their .log and .log.gz files in game order: 9.log before 10.log. A
-    file that is given twice is read once. One that cannot be read is named in a warning and
-    skipped, but it is a ValueError if none can be.
+    file that is given twice, or a copy with the same name, is read once. One that cannot be read
+    is named in a warning and skipped, but it is a ValueError if none can be.
     """
     if isinstance(paths, str) or not isinstance(paths, Iterable):
         paths = [paths]
@@ -61,7 +61,8 @@ def read_logs(paths: PathLike | Iterable[PathLike]) -> Iterator[Log]:
 
 
 def _read(files: list[Path]) -> Iterator[Log]:
-    games = not_understood = utterances = 0
+    seen: set[int] = set()
+    not_understood = utterances = 0
     total = None if any(_is(file.name, ARCHIVES) for file in files) else len(files)
     with progress(_entries(files), total, "log") as entries:
         for name, get in entries:
@@ -72,11 +73,13 @@ def _read(files: list[Path]) -> Iterator[Log]:
                     raise ValueError(f"{name}: {error}") from None
                 _skip(name, error)
                 continue
-            games += 1
+            if (fingerprint := hash((Path(name).name.removesuffix(".gz"), log.text))) in seen:
+                continue
+            seen.add(fingerprint)
             not_understood += log.not_understood
             utterances += log.utterances
             yield log
-    if not games:
+    if not seen:
         raise ValueError("there are no logs that can be read; they are named *.log or *.log.gz")
     _warn_of_talk(not_understood, utterances)
 

@@ -48,9 +48,6 @@ def read_lines(text: str) -> list[Line]:
     talks = [line for line in lines if line.kind in SPEECH]
     if not any(len(talk.fields) == 4 and talk.fields[2].isdigit() for talk in talks):
         _add_turns(talks)
-    if all(_TIME.search(talk.fields[-1]) for talk in talks):
-        for talk in talks:
-            talk.fields[-1] = _TIME.sub("", talk.fields[-1])
     return lines
 
 
@@ -66,7 +63,7 @@ def _rows(text: str) -> list[tuple[int, str]]:
     padded = any(_PADDED_RESULT.fullmatch(row) for row in rows)
     if first and (padded or first[0] != "0,status"):
         return list(_spreadsheet_rows(rows, separator=first[1]))
-    return [(number, row) for number, row in enumerate(rows, 1) if row]
+    return [(number, row) for number, row in enumerate(rows, 1) if row.strip(",")]
 
 
 def _spreadsheet_rows(rows: list[str], separator: str) -> Iterator[tuple[int, str]]:
@@ -83,15 +80,16 @@ def _whole_talks(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """Join up talk in natural language that runs over several rows."""
     joined: list[tuple[int, list[str]]] = []
     for number, row in rows:
-        if not _START.match(row) and joined and _is_free_talk(joined[-1][1][0]):
-            joined[-1][1].append(row)
+        above = joined[-1][1] if joined else [""]
+        if not _START.match(row) and (len(above) > 1 or _is_free_talk(above[0])):
+            above.append(row)
         else:
             joined.append((number, [row]))
     return [(number, "\n".join(parts)) for number, parts in joined]
 
 
 def _is_free_talk(row: str) -> bool:
-    line = _split(0, _TIME.sub("", row))
+    line = _split(0, row)
     return line.kind in SPEECH and not understand(line.fields[-1], 0)
 
 
@@ -99,6 +97,8 @@ def _split(number: int, row: str) -> Line:
     if not (start := _START.match(row)):
         return Line(number, 0, "", [], row)
     day, kind, rest = start.groups()
+    if kind in SPEECH:
+        rest = _TIME.sub("", rest)
     return Line(number, int(day), kind, rest.split(",", FIELDS.get(kind, 1) - 1), row)
 
 

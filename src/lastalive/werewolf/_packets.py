@@ -13,11 +13,10 @@ from lastalive.werewolf._roster import describe
 from lastalive.werewolf._rules import LIMITS, Rules
 from lastalive.werewolf._talk import parse
 from lastalive.werewolf._view import NO_VOTES, Public, ReadOnlyList, Talk, View, record
+from lastalive.werewolf._wire import CHOICES, SPEECH, write_target
 from lastalive.werewolf.agents._base import Agent
 
 logger = logging.getLogger("lastalive")
-SPEECH = ("TALK", "WHISPER")
-CHOICES = ("VOTE", "DIVINE", "GUARD", "ATTACK")
 NEWS = ("INITIALIZE", "DAILY_INITIALIZE", "DAILY_FINISH", "FINISH")
 REQUESTS = ("NAME", "ROLE", *NEWS, *SPEECH, *CHOICES)
 STRANGER = "the other end is not an AIWolf 0.6 server"
@@ -57,7 +56,7 @@ class Session:
         if request in SPEECH:
             return self._speak(request.lower())
         if request in CHOICES:
-            return f'{{"agentIdx":{self._choose(request.lower())}}}'  # A space would void it.
+            return write_target(self._choose(request.lower()))
         if request == "INITIALIZE":
             self._ask("start")
         elif request == "FINISH":

@@ -5,12 +5,11 @@ A packet is made from one seat's view alone, so it cannot leak a role.
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lastalive.werewolf._rules import LIMITS, ROLES
-from lastalive.werewolf._talk import SILENCE
-from lastalive.werewolf._view import Dawn, Execution, Talk, View
+from lastalive.werewolf._view import Dawn, Execution, Talk, View, utterances_left
 
 Json = dict[str, Any]
 SPEECH = ("TALK", "WHISPER")
@@ -78,8 +77,8 @@ def game_info(view: View) -> Json:
         "latestExecutedAgent": today.victim,
         "latestVoteList": _votes(today.votes or view.tie, day),
         "mediumResult": _result(view) if role == "MEDIUM" else None,
-        "remainTalkMap": _remaining(view.rules.max_talks, awoke, talks),
-        "remainWhisperMap": _remaining(
+        "remainTalkMap": utterances_left(view.rules.max_talks, awoke, talks),
+        "remainWhisperMap": utterances_left(
             view.rules.max_whispers, [seat for seat in awoke if seat in view.werewolves], whispers
         ),
         "roleMap": dict.fromkeys(view.werewolves or [view.seat], role),
@@ -106,8 +105,3 @@ def _result(view: View) -> Json | None:
         return None
     target, species = view.results[view.day]
     return {"agent": view.seat, "day": view.day, "result": species, "target": target}
-
-
-def _remaining(limit: int, seats: Iterable[int], talks: Sequence[Talk]) -> dict[int, int]:
-    spoke = [talk.speaker for talk in talks if talk.text not in SILENCE]
-    return {seat: limit - spoke.count(seat) for seat in seats}
