@@ -1,6 +1,5 @@
 """lastalive werewolf arena and tournament, and how the command line names an agent."""
 
-import logging
 import os
 import re
 import shutil
@@ -53,7 +52,6 @@ def arena(
     """Seat one agent among others, and report its win rates with 95% intervals."""
     from lastalive import werewolf
 
-    logging.basicConfig(format="warning: %(message)s")
     others, save = against or ["talker"], _saver(logs, players, seed)
     hero, *mix = _entries([agent, *others], listen, timeout)
     table = werewolf.arena(
@@ -92,7 +90,6 @@ def tournament(
     """Draw each set's table from a pool of agents, and report standings and conduct."""
     from lastalive import werewolf
 
-    logging.basicConfig(format="warning: %(message)s")
     standings, conduct, _ = werewolf.tournament(
         _entries(agent, listen, timeout), players=players, games=games, always=always, seed=seed,
         workers=workers, on_log=_saver(logs, players, seed),
