@@ -20,6 +20,7 @@ ODD = tb.Model(
     steady=0.45,
     kills={"Mayor": 4, "Soldier": 2.5, "Ravenkeeper": 3},
     poisons={"Empath": 2, "Saint": 5},
+    bluffs={"Virgin": 0.1, "Chef": 3, "Butler": 2},
     star_pass=0.9,
     blunder=0.05,
     stray=0.4,

@@ -90,10 +90,11 @@ class Twin:
                 chance *= (claim not in roles) / (13 - townsfolk)
             if roles[seat] in GOOD:
                 used.add(claim)
-        for seat in reversed(self.seats):
+        for seat in self.seats:
             if roles[seat] in EVIL and (claim := self.claims[seat]):
-                fresh, wild = [c for c in CLAIMS if c not in used], self.model.any_bluff
-                chance *= wild / 16 + (1 - wild) * (claim in fresh) / len(fresh)
+                fresh = shares({c: self.model.bluffs.get(c, 1) for c in CLAIMS if c not in used})
+                wild = self.model.any_bluff
+                chance *= wild / 16 + (1 - wild) * fresh.get(claim, 0)
                 used.add(claim)
         return chance
 

@@ -31,9 +31,9 @@ def draw_square(solution: Solution) -> Axes:
         name = textwrap.fill(seat.player, 16) + " (me)" * (seat.Index == solution.record.me)
         ax.annotate(
             f"{name}\n{seat.claim or 'no claim'}",
-            ((1.05 + radius) * x, (1.05 + radius) * y),
+            ((1.07 + radius) * x, (1.07 + radius) * y),
             ha="center" if abs(x) < 0.3 else "left" if x > 0 else "right",
-            va="center" if abs(y) < 0.8 else "bottom" if y > 0 else "top",
+            va="center" if abs(y) < 0.6 else "bottom" if y > 0 else "top",
             color="black" if seat.alive else GREY,
             size=11,
             parse_math=False,

@@ -116,27 +116,26 @@ def _good_bags(dealt: dict[str, int]) -> int:
     return comb(len(TOWNSFOLK), dealt["Townsfolk"]) * comb(len(OUTSIDERS), dealt["Outsider"])
 
 
-def bluff_chance(model: Model, is_free: Array, free: Array) -> Array:
-    """The chance of one bluff, when `free` characters are out of play and unclaimed."""
-    return model.any_bluff / len(CLAIMABLE) + (1 - model.any_bluff) * is_free / np.maximum(free, 1)
+def bluff_chance(model: Model, bluff: Array, is_free: Array) -> Array:
+    """The chance of a bluff. `is_free` marks the good characters out of play and unclaimed."""
+    liking = np.array([model.bluffs.get(name, 1.0) for name in GOOD])
+    share = liking[bluff] * is_free[bluff] / np.maximum(liking @ is_free, 1e-300)
+    return model.any_bluff * (bluff != DRUNK) / len(CLAIMABLE) + (1 - model.any_bluff) * share
 
 
 def _bluffs_chance(record: Record, model: Model, dealt: Array) -> Array:
     """The evil players bluff in seat order, after the good ones have claimed."""
     good = dealt < FIRST_EVIL
-    taken = np.zeros((len(GOOD), dealt.shape[1]), bool)  # By character: in play, or claimed.
-    taken[DRUNK] = True
+    is_free = np.array([~_in_play(dealt, CODE[name]) for name in GOOD])
+    is_free[DRUNK] = False
     claimed = [(seat, CODE[claim]) for seat, claim in enumerate(record.claims) if claim]
     for seat, code in claimed:
-        taken[code] |= good[seat]
-    if len(claimed) < len(dealt) or model.fibs:  # Otherwise the claims hold all that is in play.
-        taken |= [_in_play(dealt, CODE[name]) for name in GOOD]
-    free, chance = len(GOOD) - taken.sum(axis=0), np.ones(dealt.shape[1])
+        is_free[code] &= ~good[seat]
+    chance = np.ones(dealt.shape[1])
     for seat, code in claimed:
-        is_free = ~taken[code]
-        chance *= np.where(good[seat], 1, bluff_chance(model, is_free, free))
-        taken[code] = True
-        free -= is_free
+        bluffing = np.flatnonzero(~good[seat])
+        chance[bluffing] *= bluff_chance(model, code, is_free.take(bluffing, axis=1))
+        is_free[code] = False
     return chance
 
 

@@ -30,6 +30,7 @@ class Model:
     Weights of a target, against 1 for a living good player:
 
     `kills`, `poisons`: other weights for living good players, by claim, as in {"Empath": 3}.
+    `bluffs`: likewise for the free characters that evil may claim, each above 0.
     `star_pass`: the Imp attacks itself while a Minion lives.
     `blunder`: it does so with no Minion alive, and loses.
     `stray`: anyone picks a dead player, or evil picks its own side. Must be above 0.
@@ -48,6 +49,7 @@ class Model:
     steady: float = 0.5
     kills: Mapping[str, float] = field(default_factory=dict)
     poisons: Mapping[str, float] = field(default_factory=dict)
+    bluffs: Mapping[str, float] = field(default_factory=dict)
     star_pass: float = 0.2
     blunder: float = 0.001
     stray: float = 0.03
@@ -56,8 +58,8 @@ class Model:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             vars(self)[name] = _checked(name, value)
-        if self.misregisters == 1 or self.stray == 0:
-            raise ValueError("misregisters must be below 1, and stray above 0")
+        if self.misregisters == 1 or 0 in (self.stray, *self.bluffs.values()):
+            raise ValueError("misregisters must be below 1, and stray and bluffs above 0")
 
 
 def _checked(name: str, value: object) -> object:
@@ -65,7 +67,7 @@ def _checked(name: str, value: object) -> object:
         if not isinstance(value, bool):
             raise ValueError(f"abilities must be True or False, not {show(value)}")
         return value
-    if name in ("kills", "poisons"):
+    if name in ("kills", "poisons", "bluffs"):
         if not isinstance(value, Mapping):
             raise ValueError(f"{name} must map claims to weights, not {show(value)}")
         return {find(claim): float(ratio(name, w, high=10**6)) for claim, w in value.items()}

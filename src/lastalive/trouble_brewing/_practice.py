@@ -10,7 +10,7 @@ from lastalive._checks import whole
 from lastalive._progress import progress
 from lastalive.trouble_brewing._characters import GOOD, MINIONS, minions_among, table_size
 from lastalive.trouble_brewing._game import Game, play_one, setting
-from lastalive.trouble_brewing._record import MAX_DAYS, Record
+from lastalive.trouble_brewing._record import Record
 from lastalive.trouble_brewing._solve import solve
 
 MAX_TRIES = 10_000
@@ -25,7 +25,8 @@ def deal(players: int, day: int | None = None, *, puzzle: bool = False, seed: in
     """
     players = table_size(players)
     if day is not None or not puzzle:
-        day = whole("day", 2 if day is None else day, 1, MAX_DAYS)
+        latest = players // 2 + 1  # Few games last longer.
+        day = whole("day", 2 if day is None else day, 1, latest)
     games = _games_that_last(players, day, seed)
     if puzzle:
         games = _fewest_hints(games, _CANDIDATES[minions_among(players)])

@@ -64,8 +64,8 @@ def deal_out(bag: tuple[str, ...], model: Model, rng: np.random.Generator) -> De
         claims[fibber] = _sample(CLAIMABLE, 1, rng)[0]
     for seat in range(len(bag)):
         if seat not in claims:
-            is_free = np.array([c not in bag and c not in claims.values() for c in CLAIMABLE])
-            claims[seat] = CLAIMABLE[_draw(bluff_chance(model, is_free, is_free.sum()), rng)]
+            is_free = np.array([name not in (*bag, *claims.values(), "Drunk") for name in GOOD])
+            claims[seat] = GOOD[_draw(bluff_chance(model, np.arange(len(GOOD)), is_free), rng)]
     return Deal(tuple(characters), tuple(claims[seat] for seat in range(len(bag))), fibber)
 
 

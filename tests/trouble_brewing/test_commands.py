@@ -1,0 +1,90 @@
+"""The trouble-brewing commands, and the figure that `solve` draws."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+
+from lastalive import plots
+from lastalive import trouble_brewing as tb
+from lastalive.cli import run
+
+EXAMPLE = Path(__file__).parents[2] / "notebooks" / "example_game.txt"
+TEXT = EXAMPLE.read_text("utf-8")
+
+
+def output(capsys, *arguments):
+    assert run(["trouble-brewing", *map(str, arguments)]) == 0
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_solve_prints_the_solver_s_table(tmp_path, capsys, encoding):
+    text = TEXT.replace("Bo", "Zoë").replace("Cy", "=1+1")
+    (file := tmp_path / "game.txt").write_text(text, encoding, newline="\r\n")
+    table = pd.read_csv(io.StringIO(output(capsys, "solve", file, "--csv", "--fibs", "10%")))
+    assert list(table) == ["player", "claim", "alive", "demon", "evil", "drunk"]
+    assert list(table.player[1:3]) == ["Zoë", "'=1+1"]
+    assert list(table.demon) == pytest.approx(list(tb.solve(TEXT, fibs=0.1).seats.demon))
+
+
+def test_a_dealt_puzzle_can_be_piped_to_solve(capsys):
+    puzzle = output(capsys, "deal", "--players", 6, "--puzzle", "--reveal")
+    assert puzzle.startswith(output(capsys, "deal", "--players", 6, "--puzzle"))
+    command = [sys.executable, "-m", "lastalive", "trouble-brewing", "solve", "-"]
+    solved = subprocess.run(command, input=puzzle, capture_output=True, text=True, check=True)
+    truth = puzzle.split("# ")[1].split(";")[0].strip()
+    assert f"Only one world fits:\n  100%  {truth}" in solved.stdout
+
+
+@pytest.mark.parametrize("name, start", [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF")])
+def test_pictures_are_written(tmp_path, capsys, name, start):
+    output(capsys, "solve", EXAMPLE, "--plot", tmp_path / name)
+    assert (square := (tmp_path / name).read_bytes()).startswith(start)
+    output(capsys, "cheat-sheet", tmp_path / name)
+    assert square != (tmp_path / name).read_bytes() > start
+
+
+def test_the_square_shows_names_as_text_and_the_chances():
+    ax = plots.draw_square(tb.solve(TEXT.replace("Bo", r"$\bo$")))
+    ax.figure.canvas.draw()
+    words = [text.get_text() for text in ax.texts]
+    assert {"$\\bo$\nLibrarian", "74%", "0%"} <= set(words) and words.count("dead") == 4
+    plt.close()
+
+
+def test_bag_prints_both_towns_and_the_average_bag(capsys):
+    bag = "chef", "Fortune Teller", "monk", "spy", "imp"
+    table = pd.read_csv(io.StringIO(output(capsys, "bag", *bag, "--games", 20, "--csv")))
+    assert list(table.bag + " " + table.town) == [
+        f"{bag} {town}" for bag in ("this", "average") for town in ("random", "reasoning")
+    ]
+    assert table.good_wins[3] == tb.win_rate(tb.simulate(5, games=20))["good_wins"]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("solve missing.txt", "missing.txt: No such file"),
+        ("solve game.txt --plot game.txt", "must end in .png or .pdf"),
+        ("solve game.txt --plot nowhere/a.png", "a.png: No such file"),
+        ("solve game.txt --fibs 2", "fibs must be from 0 to 1"),
+        ("solve game.txt --worlds -1", "worlds must be from 0"),
+        ("solve latin.txt", "line 1: this line is not plain text; save the file as UTF-8"),
+        ("bag Chef Monk Mayor Baron Imp", "a Baron needs 2 Outsiders at 5 players"),
+        ("deal --players 16", "from 5 to 15"),
+        ("deal --players 5 --day 9", "day must be from 1 to 3"),
+    ],
+)
+def test_bad_input_names_its_cause(tmp_path, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    Path("game.txt").write_text(TEXT, "utf-8")
+    Path("latin.txt").write_text(TEXT.replace("Bo", "Zoë"), "cp1252")
+    assert run(["trouble-brewing", *arguments.split()]) == 1
+    printed = capsys.readouterr()
+    assert message in printed.err and not printed.out
+    assert Path("game.txt").read_text("utf-8") == TEXT
