@@ -33,7 +33,7 @@ def _packs_with(players: int, wolves: int) -> dict[int, Packs]:
     }
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def _packs_that_end_it(players: int, wolves: int, alive: tuple[int, ...]) -> Packs:
     """The packs with which a game would be over: none of them lives, or half of the living do."""
     dead = [seat for seat in range(1, players + 1) if seat not in alive]
