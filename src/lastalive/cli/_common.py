@@ -15,7 +15,7 @@ from lastalive.saving import write_whole as write_whole
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?"
 
 
-class _Command(TyperCommand):
+class Command(TyperCommand):
     """A command that refuses a second value for an option, where Typer would drop the first."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -29,7 +29,8 @@ class _Command(TyperCommand):
 
 class _Group(typer.Typer):
     def command(self, name: str | None = None, **options: Any) -> Any:
-        return super().command(name, cls=_Command, **options)
+        options.setdefault("cls", Command)
+        return super().command(name, **options)
 
 
 def group(about: str) -> typer.Typer:
