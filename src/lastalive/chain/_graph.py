@@ -37,6 +37,9 @@ class Choice:
     wants: Any
     options: Mapping[Any, Any]
 
+    def __hash__(self) -> int:
+        raise TypeError("a Choice is not a state; give it a state, and return it from the rules")
+
 
 NEVER = "never ends"
 """The outcome of a game that has reached a state from which no `End` can be reached."""
