@@ -7,7 +7,7 @@ from itertools import count, product
 
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lastalive.chain import NEVER, Chain, Choice, End
@@ -190,5 +190,8 @@ def check_against_every_plan(table):
 
 @settings(max_examples=60)
 @given(games([None, "a"]) | games([None, "a", "b"]))
+@example(
+    [("b", [4, 3]), ("a", [0, 1]), (None, [3, 1, End("b")]), ("b", [1, 4]), (None, [1, End("b")])]
+)  # One side's tie-break makes a new tie for the other.
 def test_any_small_game_agrees_with_trying_every_plan(table):
     check_against_every_plan(table)
