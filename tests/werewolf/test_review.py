@@ -1,7 +1,9 @@
 import math
 
+import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from lastalive.cli import run
 from lastalive.werewolf import Agent, AgentError, Log, Sleuth, arena, beliefs, score
@@ -51,6 +53,16 @@ def test_the_priors_loss_worked_by_hand(logs):
     assert set(table.forecasts) == {4} and table.low.isna().all() and table.high.isna().all()
     assert losses(table, "role").tolist() == pytest.approx([2] * 3)
     assert losses(table, "werewolf")["prior"] == pytest.approx((2 + 3 * math.log2(4 / 3)) / 4)
+
+
+def test_the_interval_takes_games_as_its_unit(logs):
+    short = [log for log in logs if log.days == 2 and log.roles[1] != "WEREWOLF"][:5]
+    each = [score([log], "sleuth", seat=1).loss[1] for log in short]
+    row = score(short, "sleuth", seat=1).loc[1]
+    assert (row.believer, row.games) == ("without learning", 5)
+    assert (row.low, row.high) == pytest.approx(
+        np.clip(stats.ttest_1samp(each, 0).confidence_interval(), 0, None), abs=1e-9
+    )
 
 
 def test_a_learner_keeps_its_seat_for_a_set_and_hears_the_roles_only_afterwards(logs):

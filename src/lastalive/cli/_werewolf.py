@@ -133,5 +133,6 @@ def fit(
             raise ValueError(f"--out replaces only a likelihoods file, and {out} is not") from None
     fitted = werewolf.fit(werewolf.read_logs(logs))
     write_whole(out, fitted.to_json().encode())
-    counts = [f"{games:,} with {size} players" for size, games in fitted.games.items() if games]
+    sizes = sorted(size for size, games in fitted.games.items() if games)
+    counts = [f"{fitted.games[size]:,} with {size} players" for size in sizes]
     print(f"Games fitted: {', '.join(counts)}. Written to {printable(str(out))}")

@@ -12,14 +12,13 @@ import numpy as np
 import pandas as pd
 
 from lastalive._checks import show, whole
-from lastalive._stats import Z95
 from lastalive.werewolf._logs import Log, Replay
 from lastalive.werewolf._roster import AgentError, Spec, describe, label, make_agent
 from lastalive.werewolf._rules import MAX_PLAYERS
+from lastalive.werewolf._sets import SET
 from lastalive.werewolf._view import View
 from lastalive.werewolf.agents._base import Agent
 
-SET = 100  # Games, as in the contest.
 LEAST_CHANCE = 1e-12  # Being sure and wrong costs 40 bits, not infinitely many.
 
 
@@ -171,8 +170,11 @@ def _bits(chance: float) -> float:
 
 def _mean(games: list[tuple[float, int]]) -> tuple[int, int, float, float, float]:
     """The games, the forecasts, their mean loss, and its interval. One game gives no interval."""
+    from scipy.special import stdtrit  # Slow to import, and the client has no use for it.
+
     losses, forecasts = np.array(games).T
     count, mean = len(games), losses.sum() / forecasts.sum()
     excess = losses - mean * forecasts
     error = excess.std(ddof=1) * math.sqrt(count) / forecasts.sum() if count > 1 else math.nan
-    return count, int(forecasts.sum()), mean, max(mean - Z95 * error, 0.0), mean + Z95 * error
+    half = stdtrit(count - 1, 0.975) * error
+    return count, int(forecasts.sum()), mean, max(mean - half, 0.0), mean + half
