@@ -58,6 +58,11 @@ TYPED = {
     "colons after phases": lambda text: re.sub(r"(Night|Day) (\d)", r"\1\2:", text),
     "pairs reversed": lambda text: text.replace("Cy or Di", "Di or Cy"),
     "a death noted last": lambda text: text.replace("Ann dies\n", "").replace("Day 2", "Ann dies"),
+    "a list with and": lambda text: text.replace("Gus, Hal", "Gus, and Hal").replace(
+        "n and B", "n, B"
+    ),
+    "the past tense": lambda text: text.replace("dies", "died").replace("is exec", "was exec"),
+    "nothing happened": lambda text: text.replace("Day 1", "-Nobody dies\nDay 1") + "No execution",
     "a late claim": lambda text: text.replace("Hal claims Monk\n", "") + "Hal claims Monk",
 }
 
@@ -87,7 +92,7 @@ def test_any_name_is_kept_as_typed(name):
     [
         ("Seats", "Players", 1, "expected the players first"),
         (", Ed, Flo, Gus, Hal", "", 1, "from 5 to 15, not 4"),
-        ("Gus, Hal", "Gus and Hal", 1, "commas between"),
+        ("Gus, Hal", "Gus or Hal", 1, "commas between"),
         ("Gus, Hal", "Gus, ann", 1, "two players are called"),
         ("Gus, Hal", "Gus, Zo\ufffd", 1, "save the file as UTF-8"),
         ("Gus, Hal", "Gus, \x1b[2J", 1, "not plain text"),
@@ -113,7 +118,7 @@ def test_any_name_is_kept_as_typed(name):
         (": no", ": maybe", 17, "yes"),
         ("Day 1\n", "", 23, "expected 'Day 1'"),
         ("Ed shoots Gus", "Ann learns 1", 20, "under the night"),
-        ("Ed shoots Gus", "Ed shoots Gus\nHal dies", 21, "right after being shot"),
+        ("Ed shoots Gus", "Ed shoots Gus\nHal dies", 21, "right after a shot"),
         ("Ed shoots Gus", "Ed shoots Gus\nEd shoots Cy\nCy dies", 22, "first shot"),
         ("Bo nominates Flo\n", "", 21, "expected 'Bo nominates"),
         ("at once", "at once\nCy is executed", 23, "one execution"),

@@ -142,6 +142,29 @@ def test_poison_on_a_dead_imp_does_not_stop_its_heir():
     assert_twins_agree(tb.read_record(record), model)
 
 
+@pytest.mark.parametrize(
+    "play",
+    [D1 + "Ann shoots Bo; Bo dies", N1 + "Di learns 0", N2 + "Bo dies; Cy checks Ann and Bo: yes"],
+)
+def test_a_poisoned_recluse_registers_truly_even_on_the_night_of_its_death(play):
+    record, _ = text("Slayer, Recluse, Fortune Teller, Librarian, Poisoner, Imp", play)
+    record = record.replace("Spy, ", "")  # With a Spy, too, so that the poison can matter.
+    assert_twins_agree(tb.read_record(record), tb.Model(poisons={"Recluse": 9}))
+
+
+def test_the_slayer_never_kills_a_poisoned_recluse():
+    def town(square):
+        slayer, recluse = map(square.record.claims.index, ["Slayer", "Recluse"])
+        return None if square.record.has_shot(slayer) else tb.Shot(slayer, recluse)
+
+    model, kills = tb.Model(any_bluff=0, misregisters=0.99, poisons={"Recluse": 4}), []
+    for number in range(40):
+        game = tb.play("Slayer Chef Monk Recluse Poisoner Imp", town, model=model, game=number)
+        if (shot := game.record.events[1]).fatal:
+            kills.append((1, shot.target) in game.poisonings)
+    assert kills and not any(kills)
+
+
 def test_a_story_tells_the_poison_and_the_herring():
     play = N1 + "Cy learns 0; Ann checks Bo and Flo: yes"
     assert stories(seven("Fortune Teller", minion="Poisoner"), play) == [

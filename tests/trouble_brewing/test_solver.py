@@ -58,6 +58,15 @@ def test_the_twin_agrees_on_the_night_s_tangles_and_two_minions(game):
     assert_twins_agree(replace(played.record, trusted=tuple(good[:5])), ODD)
 
 
+def test_the_twin_agrees_on_a_poisoned_spy_and_recluse():
+    bag = "Washerwoman Investigator Chef Empath Undertaker Virgin FortuneTeller Recluse"
+    bag += " Poisoner Spy Imp"
+    played = tb.play(bag, "random", model=ODD)
+    good = [seat for seat, name in enumerate(played.characters) if name in bag.split()[:8]]
+    record = replace(played.record, trusted=tuple(good), not_in_play=("Baron", "Scarlet Woman"))
+    assert_twins_agree(record, ODD)
+
+
 @pytest.mark.parametrize("game", range(8))
 def test_the_twin_agrees_on_silent_seats(game):
     record = tb.play(5 + game % 2, "random", model=ODD, seed=1, game=game).record

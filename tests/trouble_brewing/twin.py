@@ -105,9 +105,9 @@ class Twin:
                 return seat
         return None
 
-    def seen_as(self, seat, role):
+    def seen_as(self, seat, role, poisoned=None):
         seen, false = Counter({role: 1}), self.model.misregisters
-        if role in ("Spy", "Recluse"):
+        if role in ("Spy", "Recluse") and seat != poisoned:
             usual = ["Imp"] if role == "Recluse" else [self.claims[seat]]
             for disguises in (usual if usual[0] else GOOD), (GOOD if role == "Spy" else MINIONS):
                 seen.update(dict.fromkeys(disguises, false / 2 / len(disguises)))
@@ -159,7 +159,8 @@ class Twin:
         for world, chance in worlds.items():
             fatal = 0
             if able and self.working(world, name) == owner:
-                fatal = sum(self.seen_as(victim, world.roles[victim])[c] for c in kills)
+                seen = self.seen_as(victim, world.roles[victim], world.poisoned)
+                fatal = sum(seen[c] for c in kills)
             after[world] = chance * (fatal if event.fatal else 1 - fatal)
         return self.bury(after, victim if event.fatal else None)
 
@@ -173,7 +174,7 @@ class Twin:
             poisoner = self.working(world, "Poisoner")
             picks = {None: 1} if poisoner is None else self.evil_picks(world, self.model.poisons)
             for pick, share in picks.items():
-                new = world._replace(poisoned=pick)
+                new = world._replace(poisoned=pick if pick in self.alive else None)
                 if self.day:
                     share *= sum(p for dead, p in self.attacks(new, night) if dead == night.victim)
                 if share:
@@ -259,7 +260,7 @@ class Twin:
         return answers[(seats, report.character) if report.character else report.number]
 
     def truth(self, world, report):
-        seen = [self.seen_as(seat, role) for seat, role in enumerate(world.roles)]
+        seen = [self.seen_as(seat, role, world.poisoned) for seat, role in enumerate(world.roles)]
         return self.answers(report, seen, {world.herring: 1})
 
     def imagined(self, seat):

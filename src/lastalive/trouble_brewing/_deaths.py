@@ -87,7 +87,7 @@ def fatal_chance(worlds: Worlds, record: Record, move: Shot | Nomination) -> Arr
         name, owner, victim, look = "Virgin", move.nominee, move.nominator, LOOK["Townsfolk"]
         spent = record.was_nominated(owner)
     able = worlds.works(name) & (worlds.characters[owner] == CODE[name])
-    return able * worlds.registers(victim, look) * (victim in record.alive and not spent)
+    return able * worlds.registers_by_day(victim, look) * (victim in record.alive and not spent)
 
 
 def saint_loses(worlds: Worlds, seat: int) -> Array:

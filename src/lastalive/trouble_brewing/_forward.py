@@ -7,6 +7,7 @@ off. The Imp's and the Monk's unseen picks are summed over at once.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -116,11 +117,14 @@ class Batch:
         if self.record.claims[speaker] == "Fortune Teller":
             self._split_herring(report)
         as_claimed = self.worlds.characters[speaker] == CODE[str(self.record.claims[speaker])]
-        true = true_chance(self.worlds, self.record, speaker, as_answer(report))
-        chance = np.where(as_claimed, true, made_up)
-        if_picked = self.weight[speaker] * np.where(self.worlds.poison_holds, made_up, chance)
+        true = partial(true_chance, record=self.record, speaker=speaker, answer=as_answer(report))
+        chance = np.tile(np.where(as_claimed, true(self.worlds), made_up), (len(self.weight), 1))
+        chance[speaker, self.worlds.poison_holds] = made_up
+        disguises = self.worlds.disguises(self.record.events[-1].victim)
+        picks, columns = np.nonzero(disguises & as_claimed)
+        if picks.size:
+            chance[picks, columns] = true(_columns(self.worlds, columns).exposed(picks))
         self.weight *= chance
-        self.weight[speaker] = if_picked
 
     def _split_herring(self, check: Report) -> None:
         """Split each world in which a true Fortune Teller may have picked the herring, or not."""

@@ -14,17 +14,18 @@ MAX_LINE = 800
 _FORMS = {
     "night": r"night ?(?P<number>\d{1,3}):?",
     "day": r"day ?(?P<number>\d{1,3}):?",
+    "nothing": r"no(?:body|[ -]one) (?:die[sd]|(?:is|was) executed)|no (?:execution|deaths?)",
     "claims": r"<who> claims (?:to be )?(?:the |an? )?(?P<character>.+)",
     "one of two": r"<who> learns (?:that )?<a> or <b> is (?:the |an? )?(?P<character>.+)",
     "one": r"<who> learns (?:that )?<a> is (?:the |an? )?(?P<character>.+)",
     "number": r"<who> learns:? (?:an? )?(?P<number>\d{1,3})",
-    "checks": r"<who> checks <a> (?:and|&) <b>(?: ?[:,–—-] ?| )(?P<answer>yes|no)",
+    "checks": r"<who> checks <a>(?: and| &| ?,) <b>(?: ?[:,–—-] ?| )(?P<answer>yes|no)",
     "protects": r"<who> protects <a>",
     "shoots": r"<who> shoots <a>",
     "nominates": r"<who> nominates <a>",
-    "executed at once": r"<who> is executed at once",
-    "executed": r"<who> is executed",
-    "dies": r"<who> dies",
+    "executed at once": r"<who> (?:is|was) executed at once",
+    "executed": r"<who> (?:is|was) executed",
+    "dies": r"<who> die[sd]",
 }
 _EXPECTED = {
     "claims": "'A claims <character>'",
@@ -61,7 +62,7 @@ def bare(line: str) -> str:
         text = "".join(c for c in text if unicodedata.category(c) != "Cf").strip()
     if not text.isprintable() or "\N{REPLACEMENT CHARACTER}" in text:
         raise ValueError("this line is not plain text; save the file as UTF-8")
-    return re.sub(r"^[-*•] ", "", text)
+    return re.sub(r"^[-*•] ?", "", text)
 
 
 def plain(text: str) -> str:
@@ -76,7 +77,7 @@ def header(line: str) -> tuple[str, list[str]] | None:
     label, colon, listed = line.partition(":")
     if not colon or plain(label) not in ("seats", "me", "trust", "not in play"):
         return None
-    names = [name.strip() for name in re.split("[,;]", listed) if plain(name)]
+    names = [name.strip() for name in re.split("(?i)[,;]| and ", listed) if plain(name)]
     if names and "." not in names[-1].rstrip(". "):  # The line's full stop, not that of "J.R."
         names[-1] = names[-1].rstrip(". ")
     return plain(label), names
@@ -90,10 +91,10 @@ class Grammar:
         for seat, name in enumerate(players):
             if self.seats[plain(name)] != seat:
                 raise ValueError(f"two players are called {name}; give one an initial")
-            if len(name) > MAX_NAME or re.search(r"\b(and|or) ", plain(name)):
+            if len(name) > MAX_NAME or re.search(r"\b(and|or) |^no(body|[ -]one)$", plain(name)):
                 raise ValueError(
                     f"expected names of up to {MAX_NAME} letters with commas between them, "
-                    f"and no 'and' or 'or', not {show(name)}"
+                    f"and no 'and', 'or' or 'nobody', not {show(name)}"
                 )
 
     def seat(self, name: str) -> int:

@@ -63,7 +63,7 @@ def _read_table(text: str) -> tuple[Record, Numbered]:
                 record = _with_header(record, label, names, grammar)
             elif (said := grammar.read(line)).form == "claims":
                 record = _with_claim(record, said)
-            else:
+            elif said.form != "nothing":
                 play.append((number, said))
     if record is None:
         raise ValueError("line 1: the record is empty; expected 'Seats: Ann, Bo, Cy, ...'")
@@ -155,7 +155,9 @@ def _next_move(record: Record, line: Line) -> tuple[Record, Move]:
         case "dies", (victim,):
             if isinstance(last, Shot) and not last.fatal and last.target == victim:
                 return earlier, replace(last, fatal=True)
-            raise ValueError("by day a player dies only right after being shot, or 'is executed'")
+            raise ValueError(
+                "by day, 'dies' comes only right after a shot; an execution needs none"
+            )
         case "executed at once", (victim,):
             if isinstance(last, Nomination) and not last.fatal and last.nominator == victim:
                 return earlier, replace(last, fatal=True)

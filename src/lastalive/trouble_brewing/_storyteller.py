@@ -163,7 +163,10 @@ class Storyteller:
         as_claimed = self.deal.characters[speaker] == claim and speaker != self.deal.fibber
         is_poisoned = self.world.poison_holds and self.world.poisoned == speaker
         if as_claimed and self.model.abilities and not is_poisoned:
-            chances = true_chance(self.world, tonight, speaker, asked.answers)
+            world, pick = self.world, self.world.poisoned
+            if world.disguises(tonight.events[-1].victim)[pick]:
+                world = world.exposed(pick)
+            chances = true_chance(world, tonight, speaker, asked.answers)
         else:
             chances = made_up_chances(self.world, tonight, asked)
         return list(asked.reports)[_draw(chances, self.rng)]

@@ -29,6 +29,8 @@ IMP, FIRST_EVIL = CODE["Imp"], len(GOOD)
 
 # Two more "characters", for a liar's picture of another player: as claimed, but perhaps not.
 IMAGINED_ALIVE, IMAGINED_DEAD = len(NAMES), len(NAMES) + 1
+# And two for a Spy and a Recluse who are poisoned, and so register truly.
+POISONED_SPY, POISONED_RECLUSE = len(NAMES) + 2, len(NAMES) + 3
 
 # A player can register as a character, or as one of these groups.
 _GROUPS = {**KINDS, "evil": (*MINIONS, "Imp")}
@@ -98,8 +100,26 @@ class Worlds:
         return np.where(self.by_seat(self.alive), self.characters, NOBODY)
 
     def registers(self, seat: Array, look: Array) -> Array:
-        """The chance that a seat registers as a code from LOOK."""
+        """The chance that a healthy seat registers as a code from LOOK."""
         return self.looks[seat, look, self.characters[seat]]
+
+    def registers_by_day(self, seat: int, look: int) -> Array:
+        """The same for a living seat, who registers truly if poisoned."""
+        picks = self.by_seat(np.arange(len(self.alive)))[self.poisoned]
+        truly = _COUNTS_AS[self.characters[seat], look]
+        return np.where((picks == seat) & self.poison_holds, truly, self.registers(seat, look))
+
+    def disguises(self, victim: int | None) -> Array:
+        """The seats of a Spy or Recluse whom poison would expose, on the night of `victim`."""
+        alive_at_dusk = self.alive | (np.arange(len(self.alive)) == victim)
+        disguised = self.holds("Spy") | self.holds("Recluse")
+        return disguised & self.by_seat(alive_at_dusk) & self.poison_holds
+
+    def exposed(self, picks: Array) -> "Worlds":
+        """How these worlds register if each one's pick, a Spy or a Recluse, is poisoned."""
+        is_picked = self.by_seat(np.arange(len(self.alive))) == picks
+        poisoned = np.where(self.holds("Spy"), np.int8(POISONED_SPY), np.int8(POISONED_RECLUSE))
+        return replace(self, characters=np.where(is_picked, poisoned, self.characters))
 
     def all_register(self, group: str) -> Array:
         """For each seat, the chance that it registers as one of a group."""
@@ -139,5 +159,6 @@ def look_table(model: Model, claims: tuple[str | None, ...]) -> Array:
     per_evil = model.framing / (players - 1)
     minion, imp = per_evil * minions_among(players) * any_minion, per_evil * itself[IMP]
     imagined = [good * (1 - evil.sum()) + evil for evil in (minion + imp, minion)]
-    seen = np.concatenate([seen, np.stack(imagined, axis=1) @ seen], axis=1)
+    exposed = np.tile(itself[[CODE["Spy"], CODE["Recluse"]]], (players, 1, 1))
+    seen = np.concatenate([seen, np.stack(imagined, axis=1) @ seen, exposed], axis=1)
     return np.ascontiguousarray((seen @ _COUNTS_AS).transpose(0, 2, 1))
