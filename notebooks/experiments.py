@@ -1,8 +1,8 @@
-"""The Werewolf experiments that are too long for a notebook. Each writes its tables to data/.
+"""The Killer Queen experiments that are too long for a notebook. Each writes its tables to data/.
 
-    uv run python notebooks/experiments.py [killer-queen] [ablation] [sleuth] [beliefs]
+    uv run python notebooks/experiments.py [killer-queen] [ablation]
 
-The notebooks read the tables, and replay a set of games to check that they are still current.
+Notebook 7 reads the tables, and replays a set of games to check that they are still current.
 No agent was tuned or fitted on these seeds.
 """
 
@@ -10,17 +10,14 @@ import os
 import sys
 from functools import partial
 
-import numpy as np
 import pandas as pd
 from files import save_table
 
-from lastalive._parallel import run_jobs
-from lastalive.werewolf import ROLES, Agent, KillerQueen, Sleuth, Weights, arena, compare
+from lastalive.werewolf import ROLES, KillerQueen, Weights, arena, compare
 
 SEED = 1000
 WORKERS = os.cpu_count() or 1
 OPPONENTS = ["random", "talker", "killer-queen"]
-KINDS = ["claim", "result", "stated", "vote", "attack", "manner"]
 
 
 class Unflipped(KillerQueen):
@@ -74,103 +71,6 @@ def paired(
     return pd.concat(tables)
 
 
-class Watcher(Sleuth):
-    """Plays as Sleuth, and notes what other believers in its seat would think at each vote."""
-
-    def __init__(self, rows: list):
-        super().__init__()
-        self.rows, self.game = rows, -1
-        self.believers = {
-            "killer-queen": Agent(),
-            "sleuth": Sleuth(),
-            "no learning": Sleuth(learn=False),
-        }
-        self.believers |= {f"no {kind}": Sleuth(ignore=[kind]) for kind in KINDS}
-
-    def start(self, view):
-        super().start(view)
-        self.game, self.noted = self.game + 1, []
-        for believer in self.believers.values():
-            believer.start(view)
-
-    def vote(self, view):
-        if not view.tie and view.role != "WEREWOLF":
-            for name, believer in self.believers.items():
-                chances = believer.belief(view).WEREWOLF.to_dict()
-                self.noted += [(name, seat, chances[seat]) for seat in view.others]
-        return super().vote(view)
-
-    def finish(self, view, roles):
-        super().finish(view, roles)
-        for believer in self.believers.values():
-            believer.finish(view, roles)
-        self.rows += [
-            (self.game, name, p, roles[seat] == "WEREWOLF") for name, seat, p in self.noted
-        ]
-
-
-def forecasts(players: int, seed: int, games: int = 100) -> pd.DataFrame:
-    """Each believer's chance that each other living player is a werewolf, in one set."""
-    rows = []
-    arena(partial(Watcher, rows), "talker", players=players, games=games, seed=seed)
-    table = pd.DataFrame(rows, columns=["game", "believer", "chance", "is_wolf"])
-    truth = np.where(table.is_wolf, table.chance, 1 - table.chance)
-    return table.assign(players=players, seed=seed, loss=-np.log2(truth.clip(1e-12)))
-
-
-def means(table: pd.DataFrame, by: list[str], value: str) -> pd.DataFrame:
-    """Means with 95% intervals that treat each game, not each forecast, as one observation."""
-    rows = []
-    for key, group in table.groupby(by, sort=False):
-        mean = group[value].mean()
-        per_game = (group[value] - mean).groupby([group.seed, group.game]).sum()
-        half = 1.96 * np.sqrt((per_game**2).sum()) / len(group)
-        rows.append((*key, len(per_game), len(group), mean, mean - half, mean + half))
-    return pd.DataFrame(rows, columns=[*by, "games", "forecasts", value, "low", "high"])
-
-
-def _one_set(job: tuple[int, int]) -> pd.DataFrame:
-    return forecasts(*job)
-
-
-def beliefs() -> None:
-    sets = [(players, SEED + k) for players, count in {15: 6, 5: 30}.items() for k in range(count)]
-    with run_jobs(_one_set, sets, len(sets), "set", WORKERS) as tables:
-        table = pd.concat(tables, ignore_index=True)
-    table = table.sort_values("players", kind="stable")
-    loss = means(table, ["players", "believer"], "loss")
-    first = table.query("seed == @SEED and game < 20").groupby(["players", "believer"]).loss.mean()
-    save_table(
-        loss.join(first.rename("first_20_games"), on=["players", "believer"]).round(5),
-        "sleuth_log_loss.csv",
-    )
-
-    full = table.query("believer == 'sleuth'").loss.to_numpy()
-    changes = [
-        table.query("believer == @name").assign(extra_loss=lambda t: t.loss - full)
-        for name in table.believer.unique()[2:]
-    ]
-    save_table(
-        means(pd.concat(changes), ["players", "believer"], "extra_loss").round(5),
-        "sleuth_evidence.csv",
-    )
-
-    learners = table.query("believer in ['sleuth', 'no learning']").assign(
-        first_game=table.game // 20 * 20 + 1
-    )
-    save_table(
-        means(learners, ["players", "believer", "first_game"], "loss").round(5),
-        "sleuth_learning.csv",
-    )
-
-    rivals = table.query("believer in ['sleuth', 'killer-queen']").assign(
-        bin=(table.chance * 10).clip(0, 9).astype(int)
-    )
-    keys = ["players", "believer", "bin"]
-    bins = means(rivals, keys, "is_wolf").join(rivals.groupby(keys).chance.mean(), on=keys)
-    save_table(bins.sort_values(keys).round(5), "sleuth_calibration.csv")
-
-
 EXPERIMENTS = {
     "killer-queen": lambda: save_table(
         paired(["killer-queen"], "random", OPPONENTS, {5: 10_000, 15: 3_000}),
@@ -180,10 +80,6 @@ EXPERIMENTS = {
         paired(list(VARIANTS), "killer-queen", ["talker"], {5: 20_000, 15: 5_000}),
         "killer_queen_ablation.csv",
     ),
-    "sleuth": lambda: save_table(
-        paired(["sleuth"], "killer-queen", OPPONENTS, {5: 5_000, 15: 3_000}), "sleuth_win_rates.csv"
-    ),
-    "beliefs": beliefs,
 }
 
 if __name__ == "__main__":

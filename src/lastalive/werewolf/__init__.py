@@ -23,12 +23,15 @@ from lastalive.werewolf.agents._base import Agent
 from lastalive.werewolf.agents._killer_queen import KillerQueen, Weights
 from lastalive.werewolf.agents._talker import Talker
 from lastalive.werewolf.sleuth._agent import Sleuth
+from lastalive.werewolf.sleuth._belief import Belief
 from lastalive.werewolf.sleuth._likelihoods import Likelihoods, fit, read_likelihoods
+from lastalive.werewolf.sleuth._policy import Policy
 
 __all__ = [
     "ROLES",
     "Agent",
     "AgentError",
+    "Belief",
     "Dawn",
     "Execution",
     "Guest",
@@ -36,6 +39,7 @@ __all__ = [
     "Likelihoods",
     "Log",
     "Played",
+    "Policy",
     "Results",
     "Rules",
     "Sentence",

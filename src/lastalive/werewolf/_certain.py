@@ -47,13 +47,10 @@ def _packs_that_end_it(players: int, wolves: int, alive: tuple[int, ...]) -> Pac
 
 
 class Certain:
-    """The packs that are still possible.
+    """The packs that are still possible."""
 
-    With `private` false, it knows only what an onlooker does.
-    """
-
-    def __init__(self, view: View, private: bool = True) -> None:
-        self.view, self.private = view, private
+    def __init__(self, view: View) -> None:
+        self.view = view
         self.size = view.players, view.cast["WEREWOLF"]
         self.including = _packs_with(*self.size)
         self.packs = all_packs(*self.size)
@@ -61,10 +58,9 @@ class Certain:
         humans = [view.cast.get(role, 0) - (role == view.role) for role in ROLES[:-1]]
         self._other_humans = humans  # How many of the other players have each human role.
         self._wolf_chances: dict[int, float] = {}  # Those worked out since the last fact.
-        if private:
-            self.learn(view.seat, view.role == "WEREWOLF")
-            for seat in view.werewolves:
-                self.learn(seat, True)
+        self.learn(view.seat, view.role == "WEREWOLF")
+        for seat in view.werewolves:
+            self.learn(seat, True)
 
     def hear(self, event: Talk | Execution | Dawn) -> None:
         if isinstance(event, Talk):
@@ -73,7 +69,7 @@ class Certain:
         if isinstance(event, Dawn):
             if event.victim:
                 self.learn(event.victim, False)
-            if self.private and event.day in self.view.results:
+            if event.day in self.view.results:
                 seat, species = self.view.results[event.day]
                 self.learn(seat, species == "WEREWOLF")
             self._keep(self.packs - _packs_that_end_it(*self.size, self.alive))

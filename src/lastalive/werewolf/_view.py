@@ -6,15 +6,10 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from lastalive._checks import show
-from lastalive.werewolf._rules import EVIL as EVIL
-from lastalive.werewolf._rules import MAX_PLAYERS as MAX_PLAYERS
-from lastalive.werewolf._rules import ROLES as ROLES
-from lastalive.werewolf._rules import Rules, rules_for
-from lastalive.werewolf._rules import team as team
+from lastalive.werewolf._rules import Rules
 from lastalive.werewolf._talk import SILENCE, Sentence
 
 Item = TypeVar("Item")
-CASTS = {players: rules_for(players).cast for players in (5, 15)}
 
 
 class ReadOnlyList(list[Item]):

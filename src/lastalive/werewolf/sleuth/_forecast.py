@@ -1,77 +1,89 @@
-"""Who will be executed? Each voter is a learnt mixture of four ways of voting."""
+"""Who will be executed? Each voter, in each role, is a learnt mixture of four ways of voting."""
 
 from collections.abc import Mapping
+from random import Random
 
 import numpy as np
 
-from lastalive.werewolf._view import MAX_PLAYERS, Execution, View
+from lastalive.werewolf._rules import MAX_PLAYERS, ROLES
+from lastalive.werewolf._view import Execution, View
+from lastalive.werewolf.sleuth._belief import Belief
 
 # Keeps its word; joins the leader; copies a random other player; votes at random.
 PRIOR = np.array([0.5, 0.25, 0.15, 0.1])
-PATIENCE = 6
-SAMPLES = 200
+PATIENCE = 4
+ROUNDS = 200
+# [voter, round]: every forecast imagines its rounds with the same luck, so it draws no dice.
+_LUCK = np.array([Random(v).sample(range(ROUNDS), ROUNDS) for v in range(MAX_PLAYERS + 1)])
+_LUCK = (_LUCK + 1 / np.pi) / ROUNDS
 
 
 class Forecast:
     """One for a whole set. Revotes are learnt apart, with the tied round as everyone's word."""
 
-    def __init__(self) -> None:
-        self._seen = np.zeros((2, MAX_PLAYERS + 1, len(PRIOR)))
-        self._open: tuple[int, bool, np.ndarray] | None = None  # Events so far, revote, ways.
+    def __init__(self, belief: Belief) -> None:
+        self._belief = belief
+        self._seen = np.zeros((2, MAX_PLAYERS + 1, len(ROLES), len(PRIOR)))
+        self._expected: list[tuple[int, Mapping[int, int], np.ndarray]] = []
 
-    def executed(
-        self, view: View, stated: Mapping[int, int], voice: int, rng: np.random.Generator
-    ) -> np.ndarray:
-        """[my vote, victim]: the chance of each execution, if my vote counts `voice` times.
+    def executed(self, view: View) -> np.ndarray:
+        """[my vote, victim]: the chance of each execution, from imagined rounds of voting."""
+        seats, ways = view.players + 1, _ways(view, self._belief.minutes.stated)
+        habits, chances = self._habits(bool(view.tie)), self._belief.chances()
+        tallies = np.zeros((seats, ROUNDS))  # The others' votes for each player, in each round.
+        for voter in view.others:
+            targets = chances[voter] @ habits[voter] @ ways[:, voter]
+            picks = np.searchsorted(targets.cumsum(), _LUCK[voter])
+            tallies[picks, np.arange(ROUNDS)] += 1
+        fate = np.zeros((seats, seats))
+        for mine in view.others:
+            votes = tallies.copy()
+            votes[mine] += 1
+            leads = votes == votes.max(axis=0)
+            fate[mine] = (leads / leads.sum(axis=0)).mean(axis=1)  # A tie is settled by lot.
+        return fate
 
-        It is estimated from sampled rounds of the others' votes, with ties settled by lot.
-        """
-        size, voters = view.players + 1, list(view.others)
-        weights, ways = self._weights(bool(view.tie))[voters], _ways(view, stated)[:, voters]
-        below = np.einsum("vk,kvt->vt", weights, ways).cumsum(axis=1)
-        picks = (rng.random((SAMPLES, len(voters))) > below.T[:-1, None]).sum(axis=0)
-        rounds = (picks * SAMPLES + np.arange(SAMPLES)[:, None]).ravel()
-        votes = np.bincount(rounds, minlength=size * SAMPLES).reshape(size, 1, SAMPLES)
-        votes = votes + voice * np.eye(size, dtype=int)[:, :, None]  # (victim, my vote, sample)
-        top = votes == votes.max(axis=0)
-        chances: np.ndarray = (top / top.sum(axis=0)).mean(axis=2).T
-        return chances
+    def start(self) -> None:
+        self._expected = []
 
-    def expect(self, view: View, stated: Mapping[int, int]) -> None:
+    def expect(self, view: View) -> None:
         """Note what each way of voting predicts for the round under way."""
-        self._open = len(view.events), bool(view.tie), _ways(view, stated)
+        self._expected.append((view.day, view.tie, _ways(view, self._belief.minutes.stated)))
 
-    def learn(self, view: View) -> None:
-        """Credit each way of voting with its share in the round that was last expected."""
-        if self._open:
-            (heard, revote, ways), self._open = self._open, None
-            executions = (event for event in view.events[heard:] if isinstance(event, Execution))
-            votes = next((execution.votes for execution in executions), view.tie)
-            weights = self._weights(revote)
-            for voter, target in votes.items():
-                if (credit := weights[voter] * ways[:, voter, target]).any():
-                    self._seen[int(revote), voter] += credit / credit.sum()
+    def learn(self, view: View, roles: Mapping[int, str]) -> None:
+        """Credit each way of voting with its share in every vote that was expected."""
+        final = {e.day: e.votes for e in view.events if isinstance(e, Execution)}
+        tied = {day: tie for day, tie, _ in self._expected if tie}
+        for day, tie, ways in self._expected:
+            habits = self._habits(revote := bool(tie))
+            for voter, target in (final if revote else final | tied).get(day, {}).items():
+                role = ROLES.index(roles[voter])
+                if (credit := habits[voter, role] * ways[:, voter, target]).any():
+                    self._seen[int(revote), voter, role] += credit / credit.sum()
 
-    def _weights(self, revote: bool) -> np.ndarray:
+    def _habits(self, revote: bool) -> np.ndarray:
+        """[voter, role, way]: how it votes in that role, starting from how it votes in all."""
         seen = self._seen[int(revote)]
-        weights: np.ndarray = (seen + PATIENCE * PRIOR) / (
-            seen.sum(axis=1, keepdims=True) + PATIENCE
+        return _shares(
+            seen + PATIENCE * _shares(seen.sum(axis=1, keepdims=True) + PATIENCE * PRIOR)
         )
-        return weights
 
 
 def _ways(view: View, stated: Mapping[int, int]) -> np.ndarray:
     """[way, voter, target]: each way's chance of each vote. One that does not apply is the next."""
-    size, stated = view.players + 1, view.tie or stated
-    anyone, word = np.zeros((size, size)), np.zeros((size, size))
+    seats, stated = view.players + 1, view.tie or stated
+    anyone, word = np.zeros((2, seats, seats))
     anyone[:, list(view.alive)] = 1
     np.fill_diagonal(anyone, 0)
     word[list(stated), list(stated.values())] = 1
-    crowd = word.sum(axis=0) * anyone
+    crowd = _or_else(word.sum(axis=0) * anyone, anyone)
     leader = crowd * (crowd == crowd.max(axis=1, keepdims=True))
-    ways = np.array([word * anyone, leader, crowd, anyone])
-    for k in 2, 1, 0:
-        silent = ~ways[k].any(axis=1)
-        ways[k, silent] = ways[k + 1, silent]
-    chances: np.ndarray = ways / ways.sum(axis=2, keepdims=True)
-    return chances
+    return _shares(np.array([_or_else(word * anyone, leader), leader, crowd, anyone]))
+
+
+def _or_else(votes: np.ndarray, fallback: np.ndarray) -> np.ndarray:
+    return np.where(votes.any(axis=1, keepdims=True), votes, fallback)
+
+
+def _shares(counts: np.ndarray) -> np.ndarray:
+    return np.asarray(counts / counts.sum(axis=-1, keepdims=True))

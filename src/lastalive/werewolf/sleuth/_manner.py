@@ -1,42 +1,53 @@
-"""How Sleuth talks at this table, learnt over a set from what talking has brought it."""
+"""How Sleuth talks at this table, learnt over a set."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 
 from lastalive.werewolf._view import Execution, View
 
-LEADS, FLATTERS, HIDES = "leads", "flatters", "hides"
+UNSEEN = 0.1  # How many times an observer imagines having heard an opening that it never has.
+QUIET = 0.2  # A table is quiet if fewer than this share of its players announce their votes.
+BACKFIRED = 3  # Flattery stops once it has drawn this many more votes than chance would.
 
 
-class Manner:
-    """Where others announce their votes Sleuth leads: it names a target and asks for votes.
+class Habit:
+    """Opponents count what each player says in each role, so Sleuth keeps that count of itself.
 
-    Where they do not, an accusation only makes an enemy. There it vouches for the others, unless
-    that has drawn more votes against it than chance would; then it keeps quiet.
+    While innocent it builds up the opening that its werewolf has used least. As a werewolf it
+    spends the one that looks most innocent.
     """
 
     def __init__(self) -> None:
-        self._voters = self._announcers = 0
-        self._excess_votes = 0.0
-        self._wolf_games = self._hidden = self._survived = 0
-        self.style, self.tell, self.bluff = LEADS, False, False
+        self._innocent: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
+        self._guilty: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
 
-    def start(self, view: View) -> None:
-        quiet_table = 5 * self._announcers < self._voters
-        self.style = LEADS if not quiet_table else HIDES if self._excess_votes > 3 else FLATTERS
-        # A table that learns habits may find our hidden werewolf every time. Then those games are
-        # lost anyway, and we spend two in three on a tell: two opening Skips. Its absence clears us
-        # in every other role, and in the third game, in which a lone werewolf poses as the seer.
-        found_out = view.role == "WEREWOLF" and self._survived < 0.3 * self._hidden
-        self.tell = found_out and self._wolf_games % 3 < 2
-        self.bluff = found_out and not self.tell and view.cast["WEREWOLF"] == 1
+    def opening(self, moment: Hashable, options: Sequence[str], is_wolf: bool) -> str:
+        innocent, guilty = self._innocent[moment], self._guilty[moment]
+        if is_wolf:
+            return min(options, key=lambda way: (guilty[way] + UNSEEN) / (innocent[way] + UNSEEN))
+        return min(options, key=lambda way: (guilty[way], -innocent[way]))
 
-    def finish(self, view: View, announced: int) -> None:
-        """`announced` is how many of the others stated a vote on day 1."""
-        self._voters += view.players - 1
-        self._announcers += announced
+    def learn(self, openings: dict[Hashable, str], is_wolf: bool) -> None:
+        for moment, way in openings.items():
+            (self._guilty if is_wolf else self._innocent)[moment][way] += 1
+
+
+class Tact:
+    """Where nobody announces votes, an accusation only makes an enemy: such a table is `quiet`.
+
+    There Sleuth vouches for the others, and if that draws votes it turns `silent`.
+    """
+
+    def __init__(self) -> None:
+        self._voters = self._announcers = self._excess_votes = 0
+        self.quiet = self.silent = False
+
+    def learn(self, view: View, announcers: int) -> None:
+        """`announcers` is how many of the others stated a vote on day 1."""
         first = next((event for event in view.events if isinstance(event, Execution)), None)
-        if first and self.style == FLATTERS:
+        if first and self.quiet and not self.silent:
             self._excess_votes += list(first.votes.values()).count(view.seat) - 1
-        if view.role == "WEREWOLF":
-            self._wolf_games += 1
-            if not self.bluff:
-                self._hidden += 1
-                self._survived += view.seat in view.alive
+        self._voters += view.players - 1
+        self._announcers += announcers
+        self.quiet = self._announcers < QUIET * self._voters
+        self.silent = self.quiet and self._excess_votes > BACKFIRED

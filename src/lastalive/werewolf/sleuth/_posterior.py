@@ -3,83 +3,87 @@
 Fifteen players have 5,405,400 deals but only 455 packs of werewolves. Once the pack is fixed, the
 evidence is a product over seats. Every role but villager and werewolf is dealt once, so the deals
 can be summed seat by seat, remembering only which of those single roles are taken: 16 subsets.
+
+A subset is a number with one bit for each single role. All packs are summed side by side, along
+the last axis of every array.
 """
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from lastalive.werewolf._certain import Packs
-from lastalive.werewolf._view import ROLES
+from lastalive.werewolf._rules import ROLES
 
+VILLAGER, SEER, MEDIUM, BODYGUARD, POSSESSED, WEREWOLF = range(len(ROLES))
 FLOOR = -150.0  # The least log-likelihood of a seat's role against its best, so that sums stay > 0.
+Moves = dict[int, tuple[np.ndarray, np.ndarray]]
 
 
 def posterior(
     cast: Mapping[str, int], own: np.ndarray, linked: np.ndarray, packs: Packs
 ) -> np.ndarray:
-    """The chance of each role for each seat, as an array of (seats, ROLES). Seats count from 0.
+    """[seat, role]: the chance of each role for each seat. Seats count from 0.
 
     A deal's log-likelihood is the sum of `own[i, role of i]` over the seats i, and of
     `linked[j, i, role of i]` over the seats i and the werewolves j. A -inf in `own` rules a role
     out. `packs` are those that are possible.
     """
-    seats = len(own)
-    if any(count > 1 for role, count in cast.items() if role not in ("VILLAGER", "WEREWOLF")):
-        raise ValueError("only villagers and werewolves may be dealt more than once")
-    roles = [0] + [k for k in range(1, 5) if ROLES[k] in cast]
-    member = _members(seats, packs)
-    is_wolf = member.T > 0
+    is_wolf = _members(len(own), packs)
+    moves = _moves(tuple(cast))
+    log = own[:, :, None] + np.tensordot(linked, is_wolf.astype(float), axes=(0, 0))
+    weight, log_unit = _weights(log, is_wolf, list(moves))
 
-    log = own[:, :, None] + (linked.reshape(seats, -1).T @ member.T).reshape(
-        seats, len(ROLES), -1
-    )  # (seat, role, pack)
-    as_wolf, log = log[:, 5], log[:, roles]
-    best = np.where(is_wolf, as_wolf, log.max(axis=1)).clip(-1e300)
-    # A werewolf takes no single role, so in the sum it acts as a villager of weight one.
-    weight = np.exp(np.clip(log - best[:, None], FLOOR, 0)) * (log > -np.inf) * ~is_wolf[:, None]
-    weight[:, 0] += is_wolf
+    before = _ways_to_deal(weight, moves)
+    after = _ways_to_deal(weight[::-1], moves)[::-1]
+    rest = after[1:, ::-1]  # The later seats hold the opposite subset: all that is not yet taken.
+    shares = np.zeros(weight.shape)
+    for role, (old, new) in moves.items():
+        shares[:, role] = weight[:, role] * (before[:-1, old] * rest[:, new]).sum(axis=1)
+    shares[:, WEREWOLF] = shares[:, VILLAGER] * is_wolf
+    shares[:, VILLAGER] *= ~is_wolf
 
-    step = _steps(len(roles) - 1)
-    before, after = _sums(weight, step), _sums(weight[::-1], step)[::-1]
-    total = before[-1, -2]
-    with np.errstate(divide="ignore"):
-        pack = best.sum(axis=0) + np.log(total)
-    pack = np.exp(pack - pack.max())
-    pack /= pack.sum()
-
-    # Seat i has a role if the seats before and after it share out the other single roles.
-    scale = np.divide(pack, total, out=np.zeros_like(pack), where=total > 0)
-    chances = np.zeros((seats, len(ROLES)))
-    for k, role in enumerate(roles):
-        ways = np.einsum("isp,isp->ip", before[:-1, step[k]], after[1:, -2::-1])
-        chances[:, role] = (ways * weight[:, k] * ~is_wolf * scale).sum(axis=1)
-    chances[:, 5] = (is_wolf * pack).sum(axis=1)
-    return chances
+    log_unit[before[-1, -1] == 0] = -np.inf  # Packs that leave no way to deal the other roles.
+    chances: np.ndarray = shares @ np.exp(log_unit - log_unit.max())
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
-def _sums(weight: np.ndarray, step: np.ndarray) -> np.ndarray:
-    """[i, subset, pack]: the weight of all ways for the first i seats to hold that subset.
+def _weights(log: np.ndarray, is_wolf: np.ndarray, human: list[int]) -> tuple[np.ndarray, ...]:
+    """Likelihoods [seat, role, pack] as shares of each seat's best, and the log of those bests.
 
-    An extra last subset, always zero, stands for the impossible.
+    A werewolf takes no single role, so it is dealt as a villager of weight one.
     """
-    sums = np.zeros((len(weight) + 1, step.shape[1] + 1, weight.shape[2]))
-    sums[0, 0] = 1
-    for seat, row in enumerate(weight):
-        np.einsum("ksp,kp->sp", sums[seat][step], row, out=sums[seat + 1, :-1])
-    return sums
+    best = np.where(is_wolf, log[:, WEREWOLF], log[:, human].max(axis=1)).clip(-1e300)
+    possible = (log > -np.inf) & ~is_wolf[:, None]
+    weight = possible * np.exp(np.clip(log - best[:, None], FLOOR, 0))
+    weight[:, VILLAGER] += is_wolf
+    return weight, best.sum(axis=0)
 
 
-@cache
-def _steps(singles: int) -> np.ndarray:
-    """[role, subset]: the subset that was taken before a seat took that role; role 0 takes none."""
-    subsets = np.arange(1 << singles)
-    taking = [np.where(subsets >> k & 1, subsets ^ 1 << k, -1) for k in range(singles)]
-    return np.array([subsets, *taking])
+def _ways_to_deal(weight: np.ndarray, moves: Moves) -> np.ndarray:
+    """[n, subset, pack]: the weight of all ways for the first n seats to hold that subset."""
+    seats, _, packs = weight.shape
+    ways = np.zeros((seats + 1, len(moves[VILLAGER][0]), packs))
+    ways[0, 0] = 1
+    for seat in range(seats):
+        for role, (old, new) in moves.items():
+            ways[seat + 1, new] += ways[seat, old] * weight[seat, role]
+    return ways
+
+
+@lru_cache
+def _moves(dealt: tuple[str, ...]) -> Moves:
+    """For each human role: the subsets in which it is still free, and those after taking it."""
+    singles = [role for role in (SEER, MEDIUM, BODYGUARD, POSSESSED) if ROLES[role] in dealt]
+    subsets = np.arange(2 ** len(singles))
+    bits = {VILLAGER: 0} | {role: 2**k for k, role in enumerate(singles)}
+    free = {role: subsets[subsets & bit == 0] for role, bit in bits.items()}
+    return {role: (free[role], free[role] + bit) for role, bit in bits.items()}
 
 
 @lru_cache
 def _members(players: int, packs: Packs) -> np.ndarray:
-    seats = range(1, players + 1)
-    return np.array([[seat in pack for seat in seats] for pack in sorted(packs)], float)
+    """[seat, pack]: whether the seat is in the pack."""
+    in_order = sorted(packs)
+    return np.array([[seat in pack for pack in in_order] for seat in range(1, players + 1)])

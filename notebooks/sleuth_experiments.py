@@ -1,0 +1,155 @@
+"""Sleuth's tournaments, which are too long for a notebook. Each writes its tables to data/.
+
+    uv run python notebooks/sleuth_experiments.py          # among our own agents
+    uv run python notebooks/sleuth_experiments.py GUESTS   # among other people's
+
+GUESTS is a file of NAME=COMMAND lines, as data/official/README.md describes. No agent was tuned or
+fitted on this seed.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+from files import save_table
+from scipy import stats
+
+from lastalive.werewolf import Guest, Log, Policy, Results, Sleuth, arena, score, tournament
+
+SEED = 2000
+WORKERS = os.cpu_count() or 1
+TUNED_ON = ["takeda", "basket", "toku", "wasabi", "camellia", "sample", "cndl"]
+STRANGERS = ["ioh", "daisyo", "karma", "tomato", "ddhb"]
+KINDS = ["claim", "result", "stated", "vote", "manner"]
+RULES = ["forecast", "habit", "pose", "bluff", "accuse", "lead", "tact", "scapegoat"]
+VARIANTS = {
+    "sleuth": Sleuth,
+    "killer-queen": "killer-queen",
+    "no evidence": partial(Sleuth, ignore=KINDS),
+    "no learning": partial(Sleuth, learn=False),
+    **{f"no {rule}": partial(Sleuth, policy=partial(Policy, without=[rule])) for rule in RULES},
+}
+
+
+class Match(NamedTuple):
+    """Sleuth plays `games` among a `pool`. Each of the `variants` replays the first `replays`."""
+
+    table: str
+    players: int
+    pool: list[str]
+    games: int
+    variants: Sequence[str] = ()
+    replays: int = 0
+
+
+OWN = [
+    Match("talkers", 5, ["talker"], 3000, [v for v in VARIANTS if v != "no tact"][1:], 1500),
+    Match("killer queens", 5, ["killer-queen"], 2000, ["killer-queen", "no tact"], 500),
+    Match("random", 5, ["random"], 3000, ["killer-queen"], 3000),
+    Match("talkers", 15, ["talker"], 300, ["no evidence"], 300),
+    Match("killer queens", 15, ["killer-queen"], 600),
+    Match("random", 15, ["random"], 600),
+]
+OUTSIDE = [
+    Match("field", 5, TUNED_ON + STRANGERS, 4000),
+    Match("baskets", 5, ["basket"], 1000, ["no habit"], 600),
+    Match("field", 15, [*TUNED_ON, *STRANGERS, "killer-queen", "talker"], 300),
+]
+
+
+@cache
+def fingerprint(players: int) -> str:
+    """A digest of everything Sleuth says and does in some fixed games. Other play gives another."""
+    games = []
+    for against in "talker", "killer-queen":
+        arena("sleuth", against, players=players, games=200 // players, on_game=games.append)
+    return hashlib.sha256("".join(game.log for game in games).encode()).hexdigest()[:12]
+
+
+def play(match: Match, guests: dict[str, Guest], variant: str = "sleuth") -> Results:
+    games = match.games if variant == "sleuth" else match.replays
+    name = "stand-in" if variant in match.pool else variant
+    pool = {name: VARIANTS[variant]} | {other: guests.get(other, other) for other in match.pool}
+    return tournament(
+        pool, players=match.players, games=games, always=name, seed=SEED, workers=WORKERS
+    )
+
+
+def gains(sleuth: pd.DataFrame, variant: pd.DataFrame) -> pd.DataFrame:
+    """What Sleuth gains on a variant in each role, with an interval from the sets they share."""
+    both = sleuth.merge(variant, on=["set", "role", "games"], suffixes=("", "_variant"))
+    rows = []
+    for role, sets in [*both.groupby("role"), ("all", both)]:
+        sets = sets.groupby("set")[["games", "wins", "wins_variant"]].sum()
+        games, wins, variant_wins = sets.sum()
+        gain = (wins - variant_wins) / games
+        excess = sets.wins - sets.wins_variant - gain * sets.games
+        half = stats.t.ppf(0.975, len(sets) - 1) * excess.sem() / sets.games.mean()
+        rows.append((role, games, wins, variant_wins, gain, gain - half, gain + half))
+    columns = ["role", "games", "wins", "variant_wins", "gain", "low", "high"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def results(matches: list[Match], guests: dict[str, Guest]) -> dict[str, pd.DataFrame]:
+    """The standings, the ablation and the conduct of some matches."""
+    tables = {"standings": [], "ablation": [], "conduct": []}
+    for match in matches:
+        setting = {"table": match.table, "players": match.players, "seed": SEED}
+        setting["fingerprint"] = fingerprint(match.players)
+        full = play(match, guests)
+        tables["standings"].append(labelled(full.standings, setting))
+        tables["conduct"].append(labelled(full.conduct, setting))
+        for variant in match.variants:
+            sets = play(match, guests, variant).sets
+            seat = sets[~sets.agent.isin(match.pool)]
+            table = gains(full.sets[full.sets.agent == "sleuth"], seat)
+            tables["ablation"].append(labelled(table, setting | {"variant": variant}))
+    return {name: pd.concat(parts).round(4) for name, parts in tables.items()}
+
+
+def log_loss(guests: dict[str, Guest], players: int, games: int) -> pd.DataFrame:
+    """Sleuth's beliefs, from seat 1, in games that strangers play among themselves."""
+    logs = []
+    tournament(
+        {name: guests[name] for name in STRANGERS},
+        players=players,
+        games=games,
+        seed=SEED,
+        workers=WORKERS,
+        on_log=lambda _, text: logs.append(Log(text)),
+    )
+    setting = {"seed": SEED, "fingerprint": fingerprint(players)}
+    return labelled(score(logs, "sleuth", seat=1), setting).round(4)
+
+
+def labelled(table: pd.DataFrame, setting: dict) -> pd.DataFrame:
+    return pd.DataFrame(setting, table.index).join(table)
+
+
+def among_our_own() -> None:
+    tables = results(OWN, {})
+    save_table(tables["standings"], "sleuth_win_rates.csv")
+    save_table(tables["ablation"], "sleuth_ablation.csv")
+
+
+def among_guests(commands: Path) -> None:
+    lines = [line.partition("=") for line in commands.read_text("utf-8").splitlines() if line]
+    guests = {name: Guest(command, name, timeout=120) for name, _, command in lines}
+    tables = results(OUTSIDE, guests)
+    tables["log_loss"] = log_loss(guests, players=5, games=500)
+    for name, table in tables.items():
+        save_table(table, f"official/{name}.csv")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 1:
+        among_our_own()
+    elif len(sys.argv) == 2 and Path(sys.argv[1]).is_file():
+        among_guests(Path(sys.argv[1]))
+    else:
+        sys.exit(__doc__)

@@ -1,0 +1,83 @@
+"""How likely each role is to do each thing: counted from logs, then refined through a set.
+
+A likelihood is acts / chances: how often a role did a thing, over how often it was in a position
+to. Both are split by whether the act's target was human or a werewolf. Each occasion adds one
+chance, shared out as the species were among the possible targets, so that an act that is aimed
+blindly has the same likelihood for both. An act without a target is filed under human.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from lastalive.werewolf._rules import ROLES
+from lastalive.werewolf.sleuth._clues import Clue, Situation
+
+CHANCES = "chances"
+Key = tuple[Situation, str]  # A situation, and an act or CHANCES.
+# How many chances it takes for each level to count as much as the one before it.
+PATIENCE = {"fitted": 4.0, "table": 50.0, "seat": 2.0}
+DOUBT = 0.1  # How often a stranger acts out of character, as if in any role.
+_FLAT = np.full((len(ROLES), 2), 0.25)
+_NONE = np.zeros((len(ROLES), 2))
+
+
+class Counts:
+    """Acts and chances, each as an array of (ROLES, target's species)."""
+
+    def __init__(self) -> None:
+        self.cells: defaultdict[Key, np.ndarray] = defaultdict(_NONE.copy)
+
+    def refine(self, prior: np.ndarray, key: Key, patience: float) -> np.ndarray:
+        """A likelihood from these counts and a `prior` that is worth `patience` chances.
+
+        The prior is first scaled to how common the act is here in all roles together, so that a
+        habit which a player has in every role is not taken for a sign of its commonest one.
+        """
+        if (chances := self.cells.get((key[0], CHANCES))) is None:
+            return prior
+        acts = self.cells.get(key, _NONE)
+        scale = (acts.sum() + 1) / ((chances * prior).sum() + 1)
+        refined: np.ndarray = (acts + patience * scale * prior) / (chances + patience)
+        return refined
+
+
+def count(clue: Clue, roles: Mapping[int, str], *tallies: Counts) -> None:
+    """Add a clue to some counts, now that the roles are known."""
+    row, side, share = ROLES.index(roles[clue.seat]), 0, 0.0
+    if clue.target:
+        wolves = [roles[seat] == "WEREWOLF" for seat in clue.among if seat != clue.seat]
+        side, share = int(roles[clue.target] == "WEREWOLF"), sum(wolves) / len(wolves)
+    for tally in tallies:
+        tally.cells[clue.situation, clue.act][row, side] += 1
+        chances = tally.cells[clue.situation, CHANCES]
+        chances[row, 0] += 1 - share
+        if share:
+            chances[row, 1] += share
+
+
+class Habits:
+    """Likelihoods at three levels, each the prior of the next: fitted, this table, this seat."""
+
+    def __init__(self, fitted: Counts) -> None:
+        self.games = 0
+        self._fitted, self._table = fitted, Counts()
+        self._seats: defaultdict[int, Counts] = defaultdict(Counts)
+        self._usual: dict[Key, np.ndarray] = {}
+
+    def learn(self, clues: Iterable[Clue], roles: Mapping[int, str]) -> None:
+        for clue in clues:
+            count(clue, roles, self._table, self._seats[clue.seat])
+        self.games += 1
+        self._usual.clear()
+
+    def log_likelihood(self, clue: Clue) -> np.ndarray:
+        """An array of (the actor's role, the target's species)."""
+        key = clue.situation, clue.act
+        if key not in self._usual:
+            fitted = self._fitted.refine(_FLAT, key, PATIENCE["fitted"])
+            fitted = (1 - DOUBT) * fitted + DOUBT * fitted.mean()
+            self._usual[key] = self._table.refine(fitted, key, PATIENCE["table"])
+        own = self._seats[clue.seat].refine(self._usual[key], key, PATIENCE["seat"])
+        return np.asarray(np.log(own))

@@ -1,0 +1,185 @@
+"""Sleuth's play: every move is the one worth most, and its talk keeps it above suspicion."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from lastalive.werewolf._rules import EVIL
+from lastalive.werewolf._talk import name
+from lastalive.werewolf._view import View
+from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf.sleuth._belief import Belief
+from lastalive.werewolf.sleuth._forecast import Forecast
+from lastalive.werewolf.sleuth._manner import Habit, Tact
+from lastalive.werewolf.sleuth._posterior import POSSESSED, WEREWOLF
+
+RULES = ("forecast", "habit", "pose", "bluff", "accuse", "lead", "tact", "scapegoat")
+LIFE = np.array([0, 0.4, 0.3, 0.3, -0.2, -1])  # What the village would pay to keep each of ROLES.
+CONVICTION = 0.05  # When its vote cannot change the result, it votes for what it wants.
+OPENINGS = {
+    "vote": "VOTE {target}",
+    "suspect": "ESTIMATE {target} WEREWOLF",
+    "request": "REQUEST ANY (VOTE {target})",
+    "skip": "Skip",
+    "over": "Over",
+    "claim": "COMINGOUT {me} {claim}",
+}
+
+
+class Policy(Agent):
+    """How a `Sleuth` plays on its `belief`. Inherit from it to change one move.
+
+    `without` lists rules to switch off, to see what they are worth: "forecast", "habit", "pose",
+    "bluff", "accuse", "lead", "tact" and "scapegoat". Sleuth's README describes them.
+    """
+
+    def __init__(self, belief: Belief, without: Iterable[str] = ()) -> None:
+        if not isinstance(belief, Belief):
+            raise ValueError("a Policy needs a Belief: give it to a Sleuth, as its policy")
+        off = list(without) if isinstance(without, Iterable) else [without]
+        if any(rule not in RULES for rule in off):
+            raise ValueError(f"without takes a list from: {', '.join(RULES)}")
+        self._belief, self._rules = belief, set(RULES) - set(off)
+        self._forecast, self._habit, self._tact = Forecast(belief), Habit(), Tact()
+
+    def start(self, view: View) -> None:
+        self._forecast.start()
+        self._tiebreak = 1e-9 * np.array([view.rng.random() for _ in range(view.players + 1)])
+        self._lone = view.cast["WEREWOLF"] == 1
+        poses = self._lone and "SEER" in view.cast and "pose" in self._rules
+        self._disguise = "SEER" if poses and not self._tact.quiet else "VILLAGER"
+        bluff = "SEER" if "SEER" in view.cast and "bluff" in self._rules else "VILLAGER"
+        lies = {"WEREWOLF": self._disguise, "POSSESSED": bluff, "BODYGUARD": "VILLAGER"}
+        self._claim = "VILLAGER" if self._tact.silent else lies.get(view.role, view.role)
+        self._told: dict[int, str] = {}  # The results that it has made up.
+        self._openings: dict[Hashable, str] = {}
+        self._spoke_on = self._whispered_on = -1
+        self._announcers: int | None = None
+
+    def finish(self, view: View, roles: Mapping[int, str]) -> None:
+        self._forecast.learn(view, roles)
+        self._habit.learn(self._openings, view.role == "WEREWOLF")
+        if "tact" in self._rules and self._announcers is not None:
+            self._tact.learn(view, self._announcers)
+
+    def explain(self, view: View) -> pd.DataFrame:
+        """The `worth`, `executed` and `score` columns of `Sleuth.explain`, by player."""
+        executed = self._forecast.executed(view).diagonal()
+        columns = {"worth": self._worth(view), "executed": executed, "score": self._score(view)}
+        return pd.DataFrame(columns).loc[list(view.alive)]
+
+    def vote(self, view: View) -> int:
+        if view.day == 1:
+            self._announcers = len(self._belief.minutes.stated.keys() - {view.seat})
+        self._forecast.expect(view)
+        return self._target(view)
+
+    def divine(self, view: View) -> int:
+        unseen = set(view.others) - {seat for seat, _ in view.results.values()}
+        return self._best(self._belief.chances()[:, WEREWOLF], unseen or view.others)
+
+    def guard(self, view: View) -> int:
+        return self._best(self._belief.chances() @ LIFE, view.others)
+
+    def attack(self, view: View) -> int:
+        return self._best(self._belief.chances() @ LIFE, set(view.alive) - set(view.werewolves))
+
+    def whisper(self, view: View) -> str:
+        if view.day in (0, self._whispered_on):
+            return "Over"
+        self._whispered_on = view.day
+        return f"ATTACK {name(self.attack(view))}"
+
+    def talk(self, view: View) -> str:
+        if self._spoke_on != view.day:
+            self._spoke_on, self._lines = view.day, self._speech(view)
+        return next(self._lines, "Skip")
+
+    def _speech(self, view: View) -> Iterator[str]:
+        """A day's talk. Each line is worked out only when its turn comes."""
+        if view.day == 0:
+            return
+        coming_out, report = view.day == 1 and self._claim != "VILLAGER", self._report(view)
+        if coming_out:
+            yield f"COMINGOUT {name(view.seat)} {self._claim}"
+        if "habit" in self._rules and self._claim == self._disguise and not self._tact.quiet:
+            for turn in range(int(coming_out), 2 if self._lone else 3):
+                yield self._opening(view, turn, report)
+        yield from report
+        if not self._tact.quiet or self._has_majority(view):
+            yield from self._lead(view) if "lead" in self._rules else ()
+        elif not self._tact.silent:
+            target = self._target(view)
+            yield from (f"ESTIMATE {name(s)} VILLAGER" for s in view.others if s != target)
+
+    def _has_majority(self, view: View) -> bool:
+        """Whether it is evil, and probably has an ally at the last vote."""
+        possessed = self._belief.chances()[list(view.alive), POSSESSED].sum()
+        return view.role in EVIL and len(view.alive) <= 3 and bool(possessed > 0.5)
+
+    def _opening(self, view: View, turn: int, report: Iterator[str]) -> str:
+        options = ["report", *OPENINGS] if self._claim == "SEER" else list(OPENINGS)
+        moment = view.day, turn
+        way = self._openings[moment] = self._habit.opening(moment, options, view.role == "WEREWOLF")
+        if way == "report":
+            return next(report, "Skip")
+        target = name(self._target(view))
+        return OPENINGS[way].format(target=target, me=name(view.seat), claim=self._claim)
+
+    def _lead(self, view: View) -> Iterator[str]:
+        """Name a target and ask for votes, and again whenever the target changes."""
+        named = 0
+        while True:
+            if (target := self._target(view)) == named:
+                yield "Skip"
+            else:
+                named = target
+                yield f"VOTE {name(target)}"
+                yield f"REQUEST ANY (VOTE {name(target)})"
+
+    def _report(self, view: View) -> Iterator[str]:
+        """Today's result, true or not, if the role that it claims would have one."""
+        seat, species = view.results.get(view.day, (0, ""))
+        if self._claim == "SEER" != view.role:
+            seat, species = self._made_up(view)
+        elif species == "HUMAN" and self._lone and "accuse" in self._rules:
+            # In so short a game, naming the best suspect moves more votes than clearing someone.
+            seat, species = self._best(self._belief.chances()[:, WEREWOLF], view.others), "WEREWOLF"
+        if seat and self._claim != "VILLAGER":
+            yield f"{'DIVINED' if self._claim == 'SEER' else 'IDENTIFIED'} {name(seat)} {species}"
+
+    def _made_up(self, view: View) -> tuple[int, str]:
+        """Accuse the player it wants executed, but one at a time, and never too many in all."""
+        accused = {seat for seat, species in self._told.items() if species == "WEREWOLF"}
+        room = self._lone or len(accused) < view.cast["WEREWOLF"]
+        accuses, score = room and accused.isdisjoint(view.alive), self._score(view)
+        seat = self._best(score if accuses else -score, set(view.others) - set(self._told))
+        self._told[seat] = "WEREWOLF" if accuses else "HUMAN"
+        return seat, self._told[seat]
+
+    def _worth(self, view: View) -> np.ndarray:
+        """What each player's execution is worth to Sleuth's side."""
+        chances, side = self._belief.chances(), 1 if view.role in EVIL else -1
+        if len(view.alive) > 3:
+            return np.asarray(side * chances @ LIFE)
+        worth: np.ndarray = (
+            -side * chances[:, WEREWOLF]
+        )  # The last vote: only the werewolf's life matters.
+        if view.role == "WEREWOLF":  # A village that talks will gladly hang the possessed.
+            blames = "scapegoat" in self._rules and not self._tact.quiet
+            worth += (0.1 if blames else -0.1) * chances[:, POSSESSED]
+        return worth
+
+    def _score(self, view: View) -> np.ndarray:
+        """The expected worth of the day's execution, for each vote that Sleuth might cast."""
+        worth = self._worth(view)
+        if "forecast" not in self._rules or self._tact.quiet:  # No word to go on.
+            return worth
+        return np.asarray(self._forecast.executed(view) @ worth + CONVICTION * worth)
+
+    def _target(self, view: View) -> int:
+        return self._best(self._score(view), view.others)
+
+    def _best(self, worth: np.ndarray, seats: Iterable[int]) -> int:
+        return max(seats, key=lambda seat: worth[seat] + self._tiebreak[seat], default=0)
