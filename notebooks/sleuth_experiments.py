@@ -143,7 +143,8 @@ def among_guests(commands: Path) -> None:
     tables = results(OUTSIDE, guests)
     tables["log_loss"] = log_loss(guests, players=5, games=500)
     for name, table in tables.items():
-        save_table(table, f"official/{name}.csv")
+        file = f"official/{name}.csv"
+        save_table(table, file)
 
 
 if __name__ == "__main__":
