@@ -143,6 +143,8 @@ def test_the_readme_python_examples():
 
 def test_the_readme_shell_examples(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    Path("notebooks").mkdir()
+    shutil.copy(ROOT / "notebooks" / "example_game.txt", "notebooks")
     examples = re.findall(r"^\$ uv run lastalive (.*)\n((?:[^$`].*\n)*)", README, re.M)
     assert len(examples) > 4
     for command, shown in examples:
