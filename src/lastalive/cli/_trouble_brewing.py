@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from lastalive._checks import printable
 from lastalive._files import decode
 from lastalive.cli._common import (
     CORES,
@@ -101,6 +102,7 @@ def cheat_sheet(
 
     plots.cheat_sheet()
     _save_picture(file)
+    print(f"Written to {printable(str(file))}")
 
 
 def _check_picture(path: Path) -> None:
