@@ -7,8 +7,8 @@ Notebook 10 reads the tables, and replays some games to check that they are stil
 
 import json
 import os
-import sys
 
+import by_name
 import pandas as pd
 from files import read_table, save_table
 from helpers.evils import HABITS, RIVALS
@@ -139,11 +139,4 @@ EXPERIMENTS = {
 }
 
 if __name__ == "__main__":
-    if set(names := sys.argv[1:] or list(EXPERIMENTS)) - set(EXPERIMENTS):
-        sys.exit(f"{__doc__}\nThe names are {', '.join(EXPERIMENTS)}.")
-    try:
-        for name in names:
-            print(name, flush=True)
-            EXPERIMENTS[name]()
-    except KeyboardInterrupt:
-        sys.exit(130)
+    by_name.run(EXPERIMENTS, __doc__)

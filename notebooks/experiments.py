@@ -7,9 +7,9 @@ No agent was tuned or fitted on these seeds.
 """
 
 import os
-import sys
 from functools import partial
 
+import by_name
 import pandas as pd
 from files import save_table
 
@@ -83,11 +83,4 @@ EXPERIMENTS = {
 }
 
 if __name__ == "__main__":
-    if set(names := sys.argv[1:] or list(EXPERIMENTS)) - set(EXPERIMENTS):
-        sys.exit(__doc__)
-    try:
-        for name in names:
-            print(name, flush=True)
-            EXPERIMENTS[name]()
-    except KeyboardInterrupt:
-        sys.exit(130)
+    by_name.run(EXPERIMENTS, __doc__)

@@ -3,47 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 from textwrap import fill
-from typing import NamedTuple
 
 import experiments
 import pandas as pd
 
+from helpers.following import Followed, among_talkers
 from lastalive import plots
-from lastalive.werewolf import ROLES, Execution, KillerQueen, Log, arena
+from lastalive.werewolf import ROLES, Execution, KillerQueen, arena
 
 SEARCHED = 200  # Games, to find one worth following.
 
 
-class Followed(NamedTuple):
-    """A game, Killer Queen's seat in it, and by day the table behind its vote."""
-
-    log: Log
-    seat: int
-    tables: dict[int, pd.DataFrame]
-
-
-class _Recorded(KillerQueen):
-    def __init__(self, games: list[dict[int, pd.DataFrame]]) -> None:
-        super().__init__()
-        self.games = games
-
-    def start(self, view):
-        super().start(view)
-        self.games.append({})
-
-    def vote(self, view):
-        self.games[-1][view.day] = self.explain(view, "vote")
-        return super().vote(view)
-
-
 def follow(role: str, players: int, seed: int, prefer: Callable[[dict], int]) -> Followed:
     """Of its games in this role among talkers, the first of those that `prefer` rates highest."""
-    played, tables = [], []
-    agent = partial(_Recorded, tables)
-    arena(agent, "talker", players=players, games=SEARCHED, seed=seed, on_game=played.append)
-    in_role = [game for game in played if game.role == role]
-    game = max(in_role, key=lambda game: prefer(tables[game.number]))
-    return Followed(Log(game.log), game.seat, tables[game.number])
+    explain = partial(KillerQueen.explain, decision="vote")
+    games = among_talkers(KillerQueen, explain, players=players, games=SEARCHED, seed=seed)
+    return max((game for game in games if game.role == role), key=lambda game: prefer(game.tables))
 
 
 def attacked_on_day_1(tables: dict[int, pd.DataFrame]) -> bool:

@@ -2,42 +2,19 @@
 
 import json
 import logging
-from functools import partial
 from importlib import resources
-from typing import NamedTuple
 
 import pandas as pd
 from files import read_table
 from sleuth_experiments import STRANGERS, fingerprint
 
+from helpers.following import Followed, among_talkers
 from lastalive import plots
 from lastalive.werewolf import ROLES, Log, Sleuth, arena
 
 ACQUAINTED = 10  # Games to learn the table, before one is followed.
 # A busy machine makes replies slow, and the notebook's output should not depend on that.
 logging.getLogger("lastalive").addFilter(lambda record: "100 ms" not in record.getMessage())
-
-
-class Followed(NamedTuple):
-    """A game, Sleuth's seat in it, and by day the table behind its vote."""
-
-    log: Log
-    seat: int
-    tables: dict[int, pd.DataFrame]
-
-
-class _Recorded(Sleuth):
-    def __init__(self, games: list[dict[int, pd.DataFrame]]) -> None:
-        super().__init__()
-        self.games = games
-
-    def start(self, view):
-        super().start(view)
-        self.games.append({})
-
-    def vote(self, view):
-        self.games[-1][view.day] = self.explain(view)
-        return super().vote(view)
 
 
 def first_claims(players: int) -> pd.DataFrame:
@@ -51,12 +28,9 @@ def first_claims(players: int) -> pd.DataFrame:
 
 def follow_a_villager(players: int, seed: int) -> Followed:
     """Of its games 11 to 30 among talkers, the first in which its villager lives longest."""
-    played, tables = [], []
-    agent = partial(_Recorded, tables)
-    arena(agent, "talker", players=players, games=30, seed=seed, on_game=played.append)
-    villagers = [game for game in played[ACQUAINTED:] if game.role == "VILLAGER"]
-    game = max(villagers, key=lambda game: len(tables[game.number]))
-    return Followed(Log(game.log), game.seat, tables[game.number])
+    games = among_talkers(Sleuth, Sleuth.explain, players=players, games=30, seed=seed)
+    villagers = [game for game in games[ACQUAINTED:] if game.role == "VILLAGER"]
+    return max(villagers, key=lambda game: len(game.tables))
 
 
 def draw_suspicion(game: Followed) -> None:
