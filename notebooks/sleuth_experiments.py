@@ -21,7 +21,7 @@ from scipy import stats
 
 from lastalive.werewolf import Guest, Log, Policy, Results, Sleuth, arena, score, tournament
 
-SEED = 2000
+SEED = 3000
 WORKERS = os.cpu_count() or 1
 TUNED_ON = ["takeda", "basket", "toku", "wasabi", "camellia", "sample", "cndl"]
 STRANGERS = ["ioh", "daisyo", "karma", "tomato", "ddhb"]
@@ -37,28 +37,29 @@ VARIANTS = {
 
 
 class Match(NamedTuple):
-    """Sleuth plays `games` among a `pool`. Each of the `variants` replays the first `replays`."""
+    """Sleuth plays `games` among a `pool`. Then each of the `variants` takes its seat for them."""
 
     table: str
     players: int
     pool: list[str]
     games: int
     variants: Sequence[str] = ()
-    replays: int = 0
 
 
+CONTROLS = ["killer-queen", "no evidence"]
+AMONG_TALKERS = [f"no {rule}" for rule in RULES if rule not in ("bluff", "tact")]
 OWN = [
-    Match("talkers", 5, ["talker"], 3000, [v for v in VARIANTS if v != "no tact"][1:], 1500),
-    Match("killer queens", 5, ["killer-queen"], 2000, ["killer-queen", "no tact"], 500),
-    Match("random", 5, ["random"], 3000, ["killer-queen"], 3000),
-    Match("talkers", 15, ["talker"], 300, ["no evidence"], 300),
-    Match("killer queens", 15, ["killer-queen"], 600),
-    Match("random", 15, ["random"], 600),
+    Match("talkers", 5, ["talker"], 6000, [*CONTROLS, "no learning", *AMONG_TALKERS]),
+    Match("killer queens", 5, ["killer-queen"], 4000, ["killer-queen", "no tact", "no bluff"]),
+    Match("random", 5, ["random"], 4000, ["killer-queen"]),
+    Match("talkers", 15, ["talker"], 1000, CONTROLS),
+    Match("killer queens", 15, ["killer-queen"], 1000, ["killer-queen"]),
+    Match("random", 15, ["random"], 1000, ["killer-queen"]),
 ]
 OUTSIDE = [
-    Match("field", 5, TUNED_ON + STRANGERS, 4000),
-    Match("baskets", 5, ["basket"], 1000, ["no habit"], 600),
-    Match("field", 15, [*TUNED_ON, *STRANGERS, "killer-queen", "talker"], 300),
+    Match("field", 5, TUNED_ON + STRANGERS, 4000, ["no evidence"]),
+    Match("baskets", 5, ["basket"], 1000, ["no habit"]),
+    Match("field", 15, [*TUNED_ON, *STRANGERS, "killer-queen", "talker"], 1000),
 ]
 
 
@@ -72,11 +73,10 @@ def fingerprint(players: int) -> str:
 
 
 def play(match: Match, guests: dict[str, Guest], variant: str = "sleuth") -> Results:
-    games = match.games if variant == "sleuth" else match.replays
     name = "stand-in" if variant in match.pool else variant
     pool = {name: VARIANTS[variant]} | {other: guests.get(other, other) for other in match.pool}
     return tournament(
-        pool, players=match.players, games=games, always=name, seed=SEED, workers=WORKERS
+        pool, players=match.players, games=match.games, always=name, seed=SEED, workers=WORKERS
     )
 
 
@@ -113,7 +113,7 @@ def results(matches: list[Match], guests: dict[str, Guest]) -> dict[str, pd.Data
 
 
 def log_loss(guests: dict[str, Guest], players: int, games: int) -> pd.DataFrame:
-    """Sleuth's beliefs, from seat 1, in games that strangers play among themselves."""
+    """Sleuth's beliefs, from every seat, in games that strangers play among themselves."""
     logs = []
     tournament(
         {name: guests[name] for name in STRANGERS},
@@ -124,7 +124,7 @@ def log_loss(guests: dict[str, Guest], players: int, games: int) -> pd.DataFrame
         on_log=lambda _, text: logs.append(Log(text)),
     )
     setting = {"seed": SEED, "fingerprint": fingerprint(players)}
-    return labelled(score(logs, "sleuth", seat=1), setting).round(4)
+    return labelled(score(logs, "sleuth"), setting).round(4)
 
 
 def labelled(table: pd.DataFrame, setting: dict) -> pd.DataFrame:
@@ -141,7 +141,7 @@ def among_guests(commands: Path) -> None:
     lines = [line.partition("=") for line in commands.read_text("utf-8").splitlines() if line]
     guests = {name: Guest(command, name, timeout=120) for name, _, command in lines}
     tables = results(OUTSIDE, guests)
-    tables["log_loss"] = log_loss(guests, players=5, games=500)
+    tables["log_loss"] = log_loss(guests, players=5, games=1000)
     for name, table in tables.items():
         file = f"official/{name}.csv"
         save_table(table, file)

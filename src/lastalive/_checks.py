@@ -3,6 +3,7 @@
 import numbers
 import reprlib
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
@@ -44,6 +45,14 @@ def flag(name: str, value: object) -> bool:
     if type(value).__name__ != "bool":
         raise ValueError(f"{name} must be True or False, not {show(value)}")
     return bool(value)
+
+
+def some_of(name: str, values: object, allowed: Iterable[str]) -> list[str]:
+    """`values` as a list, if each of them is `allowed`."""
+    chosen, known = list(values) if isinstance(values, Iterable) else [values], list(allowed)
+    if any(value not in known for value in chosen):
+        raise ValueError(f"{name} takes a list from: {', '.join(known)}")
+    return chosen
 
 
 def ratio(name: str, value: object, high: int = 1, digits: int = MAX_PLACES) -> Fraction:

@@ -264,7 +264,6 @@ class Babbler(Agent):
         )
 
 
-@pytest.mark.xfail(strict=True, reason="it sees habits in noise: a limit that its README states")
 def test_it_learns_to_ignore_a_table_of_babblers():
     surprise = []
 
@@ -325,25 +324,25 @@ def without(*rules):
 
 
 @pytest.mark.parametrize(
-    ("rule", "role", "said"),
+    ("rule", "players", "role", "said"),
     [
-        ("pose", "WEREWOLF", "COMINGOUT Agent[01] SEER"),
-        ("bluff", "POSSESSED", "COMINGOUT Agent[01] SEER"),
-        ("accuse", "SEER", "WEREWOLF"),
-        ("lead", "VILLAGER", "VOTE"),
+        ("pose", 5, "WEREWOLF", "COMINGOUT Agent[01] SEER"),
+        ("bluff", 15, "POSSESSED", "COMINGOUT Agent[01] SEER"),
+        ("accuse", 5, "SEER", "WEREWOLF"),
+        ("lead", 5, "VILLAGER", "VOTE"),
     ],
 )
-def test_a_rule_of_talk_can_be_switched_off(rule, role, said):
+def test_a_rule_of_talk_can_be_switched_off(rule, players, role, said):
     def speech(sleuth):
         wolves, result = (1,) * (role == "WEREWOLF"), (2, "HUMAN") if role == "SEER" else None
-        return " ".join(Scene(sleuth, role, werewolves=wolves, result=result).speech())
+        return " ".join(Scene(sleuth, role, CASTS[players], wolves, result).speech())
 
     assert said in speech(Sleuth()) and said not in speech(without(rule))
 
 
 def test_a_werewolf_spends_the_habit_that_it_built_up_while_innocent():
     def second_words(sleuth):
-        for role in "SEER", "SEER", "WEREWOLF", "POSSESSED", "WEREWOLF", "SEER":
+        for role in "SEER", "SEER", "WEREWOLF", "SEER", "WEREWOLF", "SEER":
             game = Scene(sleuth, role, werewolves=(1,) * (role == "WEREWOLF"))
             game.view.results.update({1: (2, "HUMAN")} if role == "SEER" else {})
             yield game.speech()[1].split()[0]
@@ -355,11 +354,44 @@ def test_a_werewolf_spends_the_habit_that_it_built_up_while_innocent():
     assert set(second_words(without("habit"))) == {"DIVINED"}
 
 
-def test_the_possessed_votes_for_the_player_it_accuses():
+def test_the_possessed_votes_for_the_player_it_names():
     game = Scene(Sleuth(), "POSSESSED")
     game.say(2, "COMINGOUT Agent[02] SEER", "DIVINED Agent[03] WEREWOLF")
-    accused = parse(game.speech()[1], 1)
-    assert accused.word == "WEREWOLF" and accused.target == game.agent.vote(game.view) != 3
+    named = parse(game.speech()[0], 1)
+    assert named.verb == "VOTE" and named.target == game.agent.vote(game.view) != 3
+
+
+@pytest.mark.parametrize(("against", "claims"), [("talker", False), ("random", True)])
+def test_with_five_players_the_possessed_claims_only_at_a_quiet_table(against, claims):
+    games = []
+    arena("sleuth", against, games=12, seed=3, on_game=games.append)
+    claimed = {
+        f"COMINGOUT Agent[{game.seat:02}] SEER" in game.log
+        for game in games[1:]
+        if game.role == "POSSESSED"
+    }
+    assert claimed == {claims}
+
+
+def test_at_a_big_table_a_villager_always_names_a_target_first():
+    sleuth, roles = Sleuth(), [role for role, count in CASTS[15].items() for _ in range(count)]
+    for role in ["VILLAGER", "WEREWOLF"] * 4:  # Each werewolf uses up a way of opening the day.
+        game = Scene(sleuth, role, CASTS[15], (1, 2, 3) * (role == "WEREWOLF"))
+        assert sleuth.talk(game.view).startswith("VOTE")
+        sleuth.talk(game.view)
+        sleuth.finish(game.view, dict(enumerate(roles if role == "VILLAGER" else roles[::-1], 1)))
+
+
+def test_only_the_last_stated_vote_counts():
+    def suspicion(*targets):
+        game = Scene(Sleuth(ignore=["manner", "claim"]), "VILLAGER")
+        for turn, target in enumerate(targets):
+            game.say(2, f"VOTE Agent[{target}]", turn=turn)
+            chances = game.agent.belief(game.view).WEREWOLF
+        return chances
+
+    assert suspicion(3, 4).tolist() == pytest.approx(suspicion(4).tolist())
+    assert suspicion(4)[4] > suspicion(4)[3]
 
 
 @pytest.mark.parametrize(("rules", "victim"), [((), 2), (("scapegoat",), 5)])

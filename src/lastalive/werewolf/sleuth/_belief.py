@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from lastalive._checks import show
+from lastalive._checks import show, some_of
 from lastalive.werewolf._certain import Certain
 from lastalive.werewolf._rules import ROLES
 from lastalive.werewolf._view import Dawn, Talk, View
@@ -14,21 +14,14 @@ from lastalive.werewolf.sleuth._habits import Habits
 from lastalive.werewolf.sleuth._likelihoods import Likelihoods, shipped, starting_counts
 from lastalive.werewolf.sleuth._posterior import BODYGUARD, VILLAGER, posterior
 
-# Clues overlap, so each kind of likelihood is raised to a power below 1. The first of a pair is for
-# strangers, and the second for players whose habits are known.
-LONE_WOLF_TRUST = {
-    "claim": (0.7, 0.65),
-    "result": (0.55, 0.5),
-    "stated": (0.5, 0.05),
-    "vote": (0.0, 0.05),
-    "manner": (0.2, 0.55),
-}
-PACK_TRUST = {
-    "claim": (0.9, 0.9),
-    "result": (0.7, 0.7),
-    "stated": (0.25, 0.25),
-    "vote": (0.2, 0.55),
-    "manner": (0.1, 0.35),
+# Clues overlap, so each kind of likelihood is raised to a power below 1. The first pair is for one
+# werewolf and the second for a pack. Each goes from strangers to players whose habits are known.
+TRUST = {
+    "claim": [(0.6, 0.6), (0.8, 0.85)],
+    "result": [(0.55, 0.5), (0.7, 0.9)],
+    "stated": [(0.4, 0.1), (0.15, 0.1)],
+    "vote": [(0.05, 0.05), (0.15, 0.55)],
+    "manner": [(0.15, 0.55), (0.2, 0.5)],
 }
 HALF_KNOWN = 5  # The number of games after which a player is halfway from strange to known.
 _NO_GUARD = -30.0  # Not -inf: under other settings, a quiet night needs no bodyguard.
@@ -42,34 +35,33 @@ class Belief:
 
     def __init__(self, likelihoods: Likelihoods | None = None, ignore: Iterable[str] = ()) -> None:
         if not isinstance(likelihoods, Likelihoods | None):
-            raise ValueError(
-                f"likelihoods must come from fit or read_likelihoods, not {show(likelihoods)}"
-            )
-        self._ignored = list(ignore) if isinstance(ignore, Iterable) else [ignore]
-        if any(kind not in list(WORDING) for kind in self._ignored):
-            raise ValueError(f"ignore takes a list from: {', '.join(WORDING)}")
+            given = show(likelihoods)
+            raise ValueError(f"likelihoods must come from fit or read_likelihoods, not {given}")
+        self._ignored = some_of("ignore", ignore, WORDING)
         self._tables: dict[int, Habits] = {}
         self._likelihoods = likelihoods or shipped()
 
     def start(self, view: View) -> None:
         """A game begins. `Sleuth` calls this."""
-        if view.players not in self._tables:
-            self._tables[view.players] = Habits(starting_counts(self._likelihoods, view.rules))
-        self._view, self._habits = view, self._tables[view.players]
+        strangers = Habits(starting_counts(self._likelihoods, view.rules), view.players)
+        self._view, self._habits = view, self._tables.setdefault(view.players, strangers)
         known = self._habits.games / (self._habits.games + HALF_KNOWN)
-        trust = LONE_WOLF_TRUST if view.cast["WEREWOLF"] == 1 else PACK_TRUST
+        trust = {kind: pairs[view.cast["WEREWOLF"] > 1] for kind, pairs in TRUST.items()}
         self._trust = {kind: at + known * (to - at) for kind, (at, to) in trust.items()}
         self._trust |= dict.fromkeys(self._ignored, 0.0)
         self._clues = Clues(view.players)
         self._certain = Certain(view)
         self._own = np.zeros((view.players, len(ROLES)))
         self._linked = np.zeros((view.players, view.players, len(ROLES)))
-        self._heard = self._weighed = 0
+        self._ruled_out = np.zeros((view.players, len(ROLES)))
+        self._ruled_out[view.seat - 1] = [0 if role == view.role else -np.inf for role in ROLES]
+        self._heard = 0
         self._chances: np.ndarray | None = None
 
     def learn(self, roles: Mapping[int, str]) -> None:
         """The game is over: add the other players' clues to their habits. `Sleuth` calls this."""
         self._listen()
+        self._habits.judge(self._own, self._linked, roles)
         self._habits.learn([c for c in self._clues.found if c.seat != self._view.seat], roles)
 
     @property
@@ -82,10 +74,11 @@ class Belief:
         """A read-only array [player, role] from 0 to 1, in `ROLES` order. Row 0 is unused."""
         self._listen()
         if self._chances is None:
-            view, own = self._view, self._own.copy()
-            self._weigh(self._clues.pending(), own)
-            own[view.seat - 1] = [0 if role == view.role else -np.inf for role in ROLES]
-            chances = posterior(view.cast, own, self._linked, self._certain.packs)
+            own, linked = self._own.copy(), self._linked.copy()
+            self._weigh(self._clues.pending(), own, linked)
+            credit = self._habits.credit()[:, None]
+            own, linked = credit * own + self._ruled_out, credit * linked
+            chances = posterior(self._view.cast, own, linked, self._certain.packs)
             self._chances = np.vstack([np.zeros(len(ROLES)), chances])
             self._chances.flags.writeable = False
         return self._chances
@@ -93,19 +86,19 @@ class Belief:
     def _listen(self) -> None:
         """Take in new events one by one, so that the sums do not depend on when anyone looks."""
         for event in self._view.events[self._heard :]:
-            silent = len(self._clues.unclaimed)
+            found, pending = len(self._clues.found), self._clues.pending()
             self._clues.hear(event)
-            self._weigh(news := self._clues.found[self._weighed :], self._own)
-            self._weighed += len(news)
+            self._weigh(news := self._clues.found[found:], self._own, self._linked)
             self._heard += 1
-            if isinstance(event, Talk) and not news and silent == len(self._clues.unclaimed):
+            if isinstance(event, Talk) and not news and pending == self._clues.pending():
                 continue
             self._chances = None
             self._certain.hear(event)
             if isinstance(event, Dawn) and event.day > 1 and not event.victim:
                 self._quiet_night(event.day)
 
-    def _weigh(self, clues: list[Clue], own: np.ndarray) -> None:
+    def _weigh(self, clues: list[Clue], own: np.ndarray, linked: np.ndarray) -> None:
+        """Add some clues to `own` and `linked`, the log-likelihoods that `posterior` takes."""
         for clue in clues:
             kind = clue.situation.kind
             if clue.seat == self._view.seat:  # My own acts tell me nothing.
@@ -113,19 +106,19 @@ class Belief:
             log = self._trust[kind] * self._habits.log_likelihood(clue)
             if kind == "manner":  # A player's later turns mostly repeat what its first one told us.
                 log /= 1 + int(clue.situation.turn)
-            elif kind in ("stated", "vote"):
+            elif kind == "vote":
                 # A villager knows only what we have already weighed, and each voter would count it
                 # again. So only a departure from a villager's vote is a clue.
                 log -= log[VILLAGER]
             at_human, at_werewolf = log.T
             own[clue.seat - 1] += at_human
             if clue.target:
-                self._linked[clue.target - 1, clue.seat - 1] += at_werewolf - at_human
+                linked[clue.target - 1, clue.seat - 1] += at_werewolf - at_human
 
     def _quiet_night(self, day: int) -> None:
         """Nobody died, so the bodyguard was alive, and the player it guarded is human."""
         view, alive = self._view, self._clues.minutes.alive
         dead = [seat - 1 for seat in range(1, view.players + 1) if seat not in alive]
-        self._own[dead, BODYGUARD] += _NO_GUARD
+        self._ruled_out[dead, BODYGUARD] += _NO_GUARD
         if view.role == "BODYGUARD" and day in view.night_targets:
             self._certain.learn(view.night_targets[day], is_wolf=False)

@@ -72,37 +72,38 @@ class Clues:
         self.minutes.hear(event)
 
     def pending(self) -> list[Clue]:
-        """The silence of those who have had a second turn today without a new claim."""
-        return [self._claim(seat, "later", was) for seat, was in self.unclaimed.items()]
+        """Clues that may yet change today: a second turn with no new claim, and a stated vote."""
+        return [*self._unclaimed.values(), *self._stated.values()]
 
     def _end_talk(self) -> None:
-        self.unclaimed: dict[int, str] = {}
+        self._unclaimed: dict[int, Clue] = {}
+        self._stated: dict[int, Clue] = {}
         self._claimed_late: set[int] = set()
 
     def _talk(self, talk: Talk) -> None:
         minutes, seat = self.minutes, talk.speaker
-        was, reports, stated = self._claim_of(seat), len(minutes.reports), minutes.stated.get(seat)
+        was, stated = self._claim_of(seat), minutes.stated.get(seat, 0)
+        reports = len(minutes.reports)
         minutes.hear(talk)
         claimed = self._claim_of(seat) != was
         if talk.turn == 0:
             self.found.append(self._claim(seat, "first turn", was))
         elif seat not in self._claimed_late:
-            self.unclaimed[seat] = was
+            self._unclaimed[seat] = self._claim(seat, "later", was)
             if claimed:
                 self._claimed_late.add(seat)
-                self.found.append(self._claim(seat, "later", self.unclaimed.pop(seat)))
+                self.found.append(self._unclaimed.pop(seat))
         for _, verb, target, species in minutes.reports[reports:]:
             situation = Situation("result", self._when(2), verb=verb.lower())
             everyone = tuple(range(1, minutes.players + 1))
             self.found.append(Clue(seat, situation, species, target, everyone))
-        if not stated and (target := minutes.stated.get(seat, 0)):
+        if (target := minutes.stated.get(seat, 0)) != stated:
             act = "follows" if target in minutes.leaders(seat) else "leads"
-            self._aim(seat, "stated", act, target)
+            self._stated[seat] = self._aim(seat, "stated", act, target)
         if talk.turn < MANNER_TURNS and not claimed:
             situation = Situation("manner", self._when(3), str(talk.turn), was)
-            self.found.append(
-                Clue(seat, situation, talk.sentence.verb if talk.sentence else "Skip")
-            )
+            verb = talk.sentence.verb if talk.sentence else "Skip"
+            self.found.append(Clue(seat, situation, verb))
 
     def _votes(self, execution: Execution) -> None:
         top = top_scorers(execution.votes)
@@ -111,11 +112,10 @@ class Clues:
             word = "unstated" if not stated else "as stated" if stated == target else "changed"
             side = "majority" if target in top else "minority"
             if target != seat:
-                self._aim(seat, "vote", f"{word}, {side}", target)
+                self.found.append(self._aim(seat, "vote", f"{word}, {side}", target))
 
-    def _aim(self, seat: int, kind: str, act: str, target: int) -> None:
-        situation = Situation(kind, self._when(2))
-        self.found.append(Clue(seat, situation, act, target, self.minutes.alive))
+    def _aim(self, seat: int, kind: str, act: str, target: int) -> Clue:
+        return Clue(seat, Situation(kind, self._when(2)), act, target, self.minutes.alive)
 
     def _claim(self, seat: int, turn: str, was: str) -> Clue:
         now = self._claim_of(seat)

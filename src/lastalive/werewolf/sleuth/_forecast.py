@@ -64,9 +64,8 @@ class Forecast:
     def _habits(self, revote: bool) -> np.ndarray:
         """[voter, role, way]: how it votes in that role, starting from how it votes in all."""
         seen = self._seen[int(revote)]
-        return _shares(
-            seen + PATIENCE * _shares(seen.sum(axis=1, keepdims=True) + PATIENCE * PRIOR)
-        )
+        in_all = _shares(seen.sum(axis=1, keepdims=True) + PATIENCE * PRIOR)
+        return _shares(seen + PATIENCE * in_all)
 
 
 def _ways(view: View, stated: Mapping[int, int]) -> np.ndarray:

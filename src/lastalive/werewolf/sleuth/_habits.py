@@ -13,12 +13,14 @@ import numpy as np
 
 from lastalive.werewolf._rules import ROLES
 from lastalive.werewolf.sleuth._clues import Clue, Situation
+from lastalive.werewolf.sleuth._posterior import WEREWOLF
 
 CHANCES = "chances"
 Key = tuple[Situation, str]  # A situation, and an act or CHANCES.
 # How many chances it takes for each level to count as much as the one before it.
 PATIENCE = {"fitted": 4.0, "table": 50.0, "seat": 2.0}
 DOUBT = 0.1  # How often a stranger acts out of character, as if in any role.
+CREDIT = 3.0  # The log-odds that a stranger's acts have anything to do with the deal.
 _FLAT = np.full((len(ROLES), 2), 0.25)
 _NONE = np.zeros((len(ROLES), 2))
 
@@ -39,8 +41,7 @@ class Counts:
             return prior
         acts = self.cells.get(key, _NONE)
         scale = (acts.sum() + 1) / ((chances * prior).sum() + 1)
-        refined: np.ndarray = (acts + patience * scale * prior) / (chances + patience)
-        return refined
+        return np.asarray((acts + patience * scale * prior) / (chances + patience))
 
 
 def count(clue: Clue, roles: Mapping[int, str], *tallies: Counts) -> None:
@@ -51,33 +52,44 @@ def count(clue: Clue, roles: Mapping[int, str], *tallies: Counts) -> None:
         side, share = int(roles[clue.target] == "WEREWOLF"), sum(wolves) / len(wolves)
     for tally in tallies:
         tally.cells[clue.situation, clue.act][row, side] += 1
-        chances = tally.cells[clue.situation, CHANCES]
-        chances[row, 0] += 1 - share
-        if share:
-            chances[row, 1] += share
+        tally.cells[clue.situation, CHANCES][row] += 1 - share, share
 
 
 class Habits:
     """Likelihoods at three levels, each the prior of the next: fitted, this table, this seat."""
 
-    def __init__(self, fitted: Counts) -> None:
+    def __init__(self, fitted: Counts, players: int) -> None:
         self.games = 0
+        self._log_odds = np.full(players, CREDIT)
         self._fitted, self._table = fitted, Counts()
         self._seats: defaultdict[int, Counts] = defaultdict(Counts)
-        self._usual: dict[Key, np.ndarray] = {}
+        self._logs: dict[tuple[int, Key], np.ndarray] = {}
+
+    def credit(self) -> np.ndarray:
+        """By seat, from 0 to 1: how far its clues count. One that acts at random sinks to 0."""
+        return np.asarray(1 / (1 + np.exp(-self._log_odds)))
+
+    def judge(self, own: np.ndarray, linked: np.ndarray, roles: Mapping[int, str]) -> None:
+        """Credit each seat whose acts fit the true deal better than that deal's rotations."""
+        true, seats = [ROLES.index(roles[seat]) for seat in sorted(roles)], np.arange(len(roles))
+        deals = [np.roll(true, shift) for shift in seats]
+        fits = [(own + linked[deal == WEREWOLF].sum(axis=0))[seats, deal] for deal in deals]
+        average = np.logaddexp.reduce(fits) - np.log(len(fits))
+        self._log_odds = np.clip(self._log_odds + fits[0] - average, -10, 10)
 
     def learn(self, clues: Iterable[Clue], roles: Mapping[int, str]) -> None:
         for clue in clues:
             count(clue, roles, self._table, self._seats[clue.seat])
         self.games += 1
-        self._usual.clear()
+        self._logs.clear()
 
     def log_likelihood(self, clue: Clue) -> np.ndarray:
         """An array of (the actor's role, the target's species)."""
         key = clue.situation, clue.act
-        if key not in self._usual:
+        if (clue.seat, key) not in self._logs:
             fitted = self._fitted.refine(_FLAT, key, PATIENCE["fitted"])
             fitted = (1 - DOUBT) * fitted + DOUBT * fitted.mean()
-            self._usual[key] = self._table.refine(fitted, key, PATIENCE["table"])
-        own = self._seats[clue.seat].refine(self._usual[key], key, PATIENCE["seat"])
-        return np.asarray(np.log(own))
+            usual = self._table.refine(fitted, key, PATIENCE["table"])
+            own = self._seats[clue.seat].refine(usual, key, PATIENCE["seat"])
+            self._logs[clue.seat, key] = np.log(own)
+        return self._logs[clue.seat, key]

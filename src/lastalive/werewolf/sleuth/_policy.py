@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
+from lastalive._checks import some_of
 from lastalive.werewolf._rules import EVIL
 from lastalive.werewolf._talk import name
 from lastalive.werewolf._view import View
@@ -37,21 +38,21 @@ class Policy(Agent):
     def __init__(self, belief: Belief, without: Iterable[str] = ()) -> None:
         if not isinstance(belief, Belief):
             raise ValueError("a Policy needs a Belief: give it to a Sleuth, as its policy")
-        off = list(without) if isinstance(without, Iterable) else [without]
-        if any(rule not in RULES for rule in off):
-            raise ValueError(f"without takes a list from: {', '.join(RULES)}")
-        self._belief, self._rules = belief, set(RULES) - set(off)
+        self._belief, self._rules = belief, set(RULES) - set(some_of("without", without, RULES))
         self._forecast, self._habit, self._tact = Forecast(belief), Habit(), Tact()
 
     def start(self, view: View) -> None:
         self._forecast.start()
         self._tiebreak = 1e-9 * np.array([view.rng.random() for _ in range(view.players + 1)])
         self._lone = view.cast["WEREWOLF"] == 1
-        poses = self._lone and "SEER" in view.cast and "pose" in self._rules
-        self._disguise = "SEER" if poses and not self._tact.quiet else "VILLAGER"
-        bluff = "SEER" if "SEER" in view.cast and "bluff" in self._rules else "VILLAGER"
-        lies = {"WEREWOLF": self._disguise, "POSSESSED": bluff, "BODYGUARD": "VILLAGER"}
-        self._claim = "VILLAGER" if self._tact.silent else lies.get(view.role, view.role)
+        # One evil player challenges the seer: a lone werewolf if the table talks, or the possessed.
+        rule = "pose" if self._lone and not self._tact.quiet else "bluff"
+        liar = "WEREWOLF" if rule == "pose" else "POSSESSED"
+        claims = {"SEER": "SEER", "MEDIUM": "MEDIUM"}
+        if rule in self._rules and "SEER" in view.cast:
+            claims[liar] = "SEER"
+        self._disguise = claims.get("WEREWOLF", "VILLAGER")
+        self._claim = "VILLAGER" if self._tact.silent else claims.get(view.role, "VILLAGER")
         self._told: dict[int, str] = {}  # The results that it has made up.
         self._openings: dict[Hashable, str] = {}
         self._spoke_on = self._whispered_on = -1
@@ -104,7 +105,9 @@ class Policy(Agent):
         if coming_out:
             yield f"COMINGOUT {name(view.seat)} {self._claim}"
         if "habit" in self._rules and self._claim == self._disguise and not self._tact.quiet:
-            for turn in range(int(coming_out), 2 if self._lone else 3):
+            if not self._lone:  # A big crowd follows whoever names a target first.
+                yield f"VOTE {name(self._target(view))}"
+            for turn in range(int(coming_out), 2):
                 yield self._opening(view, turn, report)
         yield from report
         if not self._tact.quiet or self._has_majority(view):
@@ -163,9 +166,8 @@ class Policy(Agent):
         chances, side = self._belief.chances(), 1 if view.role in EVIL else -1
         if len(view.alive) > 3:
             return np.asarray(side * chances @ LIFE)
-        worth: np.ndarray = (
-            -side * chances[:, WEREWOLF]
-        )  # The last vote: only the werewolf's life matters.
+        # At the last vote only the werewolf's life matters.
+        worth: np.ndarray = -side * chances[:, WEREWOLF]
         if view.role == "WEREWOLF":  # A village that talks will gladly hang the possessed.
             blames = "scapegoat" in self._rules and not self._tact.quiet
             worth += (0.1 if blames else -0.1) * chances[:, POSSESSED]

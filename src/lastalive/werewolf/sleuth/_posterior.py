@@ -45,7 +45,7 @@ def posterior(
     shares[:, VILLAGER] *= ~is_wolf
 
     log_unit[before[-1, -1] == 0] = -np.inf  # Packs that leave no way to deal the other roles.
-    chances: np.ndarray = shares @ np.exp(log_unit - log_unit.max())
+    chances = shares @ np.exp(log_unit - log_unit.max())
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
