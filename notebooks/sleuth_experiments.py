@@ -37,13 +37,14 @@ VARIANTS = {
 
 
 class Match(NamedTuple):
-    """Sleuth plays `games` among a `pool`. Then each of the `variants` takes its seat for them."""
+    """Sleuth plays `games` among a `pool`. Each of the `variants` replays up to `replays`."""
 
     table: str
     players: int
     pool: list[str]
     games: int
     variants: Sequence[str] = ()
+    replays: int = 10_000
 
 
 CONTROLS = ["killer-queen", "no evidence"]
@@ -57,7 +58,7 @@ OWN = [
     Match("random", 15, ["random"], 1000, ["killer-queen"]),
 ]
 OUTSIDE = [
-    Match("field", 5, TUNED_ON + STRANGERS, 4000, ["no evidence"]),
+    Match("field", 5, TUNED_ON + STRANGERS, 4000, ["no evidence"], replays=1000),
     Match("baskets", 5, ["basket"], 1000, ["no habit"]),
     Match("field", 15, [*TUNED_ON, *STRANGERS, "killer-queen", "talker"], 1000),
 ]
@@ -73,10 +74,11 @@ def fingerprint(players: int) -> str:
 
 
 def play(match: Match, guests: dict[str, Guest], variant: str = "sleuth") -> Results:
+    games = match.games if variant == "sleuth" else min(match.games, match.replays)
     name = "stand-in" if variant in match.pool else variant
     pool = {name: VARIANTS[variant]} | {other: guests.get(other, other) for other in match.pool}
     return tournament(
-        pool, players=match.players, games=match.games, always=name, seed=SEED, workers=WORKERS
+        pool, players=match.players, games=games, always=name, seed=SEED, workers=WORKERS
     )
 
 
