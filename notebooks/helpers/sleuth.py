@@ -37,8 +37,8 @@ def draw_suspicion(game: Followed) -> None:
     by_day = {day: table.WEREWOLF.drop(game.seat) for day, table in game.tables.items()}
     chances = pd.DataFrame(by_day).sort_index()
     wolves = [seat for seat in chances.index if game.log.roles[seat] == "WEREWOLF"]
-    found = set(chances.idxmax()) & set(wolves)
-    title = f"Of the {len(wolves)} werewolves, {len(found)} became Sleuth's prime suspect"
+    found = (chances.loc[wolves].max(axis=1) > 0.5).sum()
+    title = f"Of the {len(wolves)} werewolves, Sleuth came to put {found} above 50%"
     plots.draw_game(chances, game.log, title)
     print(f"Sleuth is player {game.seat}. The {game.log.winner.lower()} team wins.")
 
@@ -54,7 +54,7 @@ def second_words(games: int, seed: int) -> pd.DataFrame:
     arena("sleuth", "talker", games=games, seed=seed, on_game=played.append)
     for game in played:
         talks = Log(game.log).view(game.seat, 1, before_vote=True).talks(1)
-        if game.role != "VILLAGER":
+        if game.role in ("SEER", "WEREWOLF"):
             said = [talk.text for talk in talks if talk.speaker == game.seat]
             rows.append((game.number + 1, game.role, said[1]))
     return pd.DataFrame(rows, columns=["game", "role", "second words"]).set_index("game")
@@ -72,16 +72,21 @@ def _interval(table: pd.DataFrame, value: str, form: str = ".1f") -> list[str]:
     return [f"{mid:{form}} ({low:{form}} to {high:{form}})" for mid, low, high in percent]
 
 
+def _starred(agents: pd.Series) -> pd.Series:
+    return agents.where(~agents.isin(STRANGERS), agents + " *")
+
+
 def standings(results: pd.DataFrame, table: str, players: int = 5) -> pd.DataFrame:
     rows = results.query("table == @table and players == @players and role == 'all'")
-    return rows.assign(percent=_interval(rows, "win_rate")).set_index("agent")[["games", "percent"]]
+    rows = rows.assign(agent=_starred(rows.agent), percent=_interval(rows, "win_rate"))
+    return rows.set_index("agent")[["games", "percent"]]
 
 
 def draw_standings(results: pd.DataFrame, title: str) -> None:
     rows = results.query("table == 'field' and role == 'all'")
     panel = rows.players.astype(str) + " seats"
-    names = rows.agent.where(~rows.agent.isin(STRANGERS), rows.agent + " *")
-    plots.draw_rates(rows.assign(panel=panel, agent=names), title, "win_rate", "agent", "panel")
+    rows = rows.assign(panel=panel, agent=_starred(rows.agent))
+    plots.draw_rates(rows, title, "win_rate", "agent", "panel")
 
 
 def by_role(results: pd.DataFrame, table: str, players: int, agents: list[str]) -> pd.DataFrame:

@@ -30,6 +30,7 @@ from lastalive.werewolf import (
 from lastalive.werewolf._certain import all_packs
 from lastalive.werewolf._rules import rules_for
 from lastalive.werewolf.sleuth._clues import WORDING, Situation
+from lastalive.werewolf.sleuth._habits import Habits
 from lastalive.werewolf.sleuth._posterior import posterior
 from tests.werewolf.helpers import LOGS, SEVEN, Scene
 
@@ -264,7 +265,10 @@ class Babbler(Agent):
         )
 
 
-def test_it_learns_to_ignore_a_table_of_babblers():
+@pytest.mark.parametrize("judges", [True, False])
+def test_it_learns_to_ignore_babblers_because_it_judges_their_credit(judges, monkeypatch):
+    if not judges:
+        monkeypatch.setattr(Habits, "judge", lambda *_: None)
     surprise = []
 
     class Marked(Sleuth):
@@ -284,7 +288,7 @@ def test_it_learns_to_ignore_a_table_of_babblers():
                 surprise.append(-np.log2(self.noted[wolf]))
 
     arena(Marked, Babbler, games=200, seed=1)
-    assert np.mean(surprise) < 2.4  # A guess among four costs 2 bits.
+    assert (np.mean(surprise) < 2.4) == judges  # A guess among four costs 2 bits.
 
 
 def test_a_fake_seer_never_names_a_fourth_werewolf():
