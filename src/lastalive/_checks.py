@@ -52,7 +52,7 @@ def some_of(name: str, values: object, allowed: Iterable[str]) -> list[str]:
     chosen, known = list(values) if isinstance(values, Iterable) else [values], list(allowed)
     if any(value not in known for value in chosen):
         raise ValueError(f"{name} takes a list from: {', '.join(known)}")
-    return chosen
+    return [str(value) for value in chosen]
 
 
 def ratio(name: str, value: object, high: int = 1, digits: int = MAX_PLACES) -> Fraction:
