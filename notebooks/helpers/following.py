@@ -9,16 +9,20 @@ from lastalive.werewolf import Agent, Log, arena
 
 
 class Followed(NamedTuple):
-    """A game, the agent's seat and role in it, and by day the table behind its vote."""
+    """A game, the agent's seat in it, and by day the table behind its vote."""
 
     log: Log
     seat: int
-    role: str
     tables: dict[int, pd.DataFrame]
 
 
-def among_talkers(kind: type[Agent], explain: Callable, **options: int) -> list[Followed]:
-    """An `arena` of that kind of agent. `explain(agent, view)` gives the table to keep."""
+def among_talkers(
+    kind: type[Agent], explain: Callable, role: str, prefer: Callable, skip: int = 0, **options: int
+) -> Followed:
+    """Of an `arena`'s games in `role`, after `skip` games, the first that `prefer` rates highest.
+
+    `explain(agent, view)` gives the table to keep, and `prefer` is shown a game's tables by day.
+    """
     played, tables = [], []
 
     class Recorded(kind):
@@ -31,4 +35,6 @@ def among_talkers(kind: type[Agent], explain: Callable, **options: int) -> list[
             return super().vote(view)
 
     arena(Recorded, "talker", on_game=played.append, **options)
-    return [Followed(Log(g.log), g.seat, g.role, kept) for g, kept in zip(played, tables)]
+    in_role = [game for game in played[skip:] if game.role == role]
+    game = max(in_role, key=lambda game: prefer(tables[game.number]))
+    return Followed(Log(game.log), game.seat, tables[game.number])

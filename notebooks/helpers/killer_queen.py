@@ -1,7 +1,6 @@
 """Plumbing for the Killer Queen notebook: following one game, and laying out stored results."""
 
 from collections.abc import Callable
-from functools import partial
 from textwrap import fill
 
 import experiments
@@ -16,9 +15,8 @@ SEARCHED = 200  # Games, to find one worth following.
 
 def follow(role: str, players: int, seed: int, prefer: Callable[[dict], int]) -> Followed:
     """Of its games in this role among talkers, the first of those that `prefer` rates highest."""
-    explain = partial(KillerQueen.explain, decision="vote")
-    games = among_talkers(KillerQueen, explain, players=players, games=SEARCHED, seed=seed)
-    return max((game for game in games if game.role == role), key=lambda game: prefer(game.tables))
+    options = {"players": players, "games": SEARCHED, "seed": seed}
+    return among_talkers(KillerQueen, KillerQueen.explain, role, prefer, **options)
 
 
 def attacked_on_day_1(tables: dict[int, pd.DataFrame]) -> bool:

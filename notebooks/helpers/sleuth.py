@@ -28,9 +28,8 @@ def first_claims(players: int) -> pd.DataFrame:
 
 def follow_a_villager(players: int, seed: int) -> Followed:
     """Of its games 11 to 30 among talkers, the first in which its villager lives longest."""
-    games = among_talkers(Sleuth, Sleuth.explain, players=players, games=30, seed=seed)
-    villagers = [game for game in games[ACQUAINTED:] if game.role == "VILLAGER"]
-    return max(villagers, key=lambda game: len(game.tables))
+    options = {"players": players, "games": 30, "seed": seed}
+    return among_talkers(Sleuth, Sleuth.explain, "VILLAGER", len, skip=ACQUAINTED, **options)
 
 
 def draw_suspicion(game: Followed) -> None:
