@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
-from clocktower_experiments import compare_plans
+from experiments.clocktower import compare_plans
 from files import read_table
 
 from lastalive import clocktower
@@ -164,7 +164,7 @@ def mixed_casts():
     for row in table.query("players <= 10").iloc[1::50].to_dict("records"):
         cast = row["characters"].replace("none", "").split()
         setup = Setup(row["players"], characters=cast, suspicion=row["suspicion"], exact=False)
-        assert compare_plans(setup) == row, "rerun clocktower_experiments.py"
+        assert compare_plans(setup) == row, "rerun the experiment"
     return table
 
 

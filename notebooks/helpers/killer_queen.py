@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from textwrap import fill
 
-import experiments
 import pandas as pd
+from experiments.werewolf import first_set_wins
 
 from helpers.following import Followed, among_talkers
 from lastalive import plots
@@ -72,8 +72,7 @@ def still_current(*results: pd.DataFrame) -> bool:
     """Whether the first set of each five-player run, and of one larger run, ends as stored."""
     runs = pd.concat(results).query("role == 'all' and (players == 5 or agent == 'no sign flip')")
     return all(
-        experiments.first_set_wins(run.agent, run.against, run.players, run.seed)
-        == run.first_set_wins
+        first_set_wins(run.agent, run.against, run.players, run.seed) == run.first_set_wins
         for run in runs.itertuples()
     )
 

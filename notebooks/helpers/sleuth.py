@@ -5,8 +5,8 @@ import logging
 from importlib import resources
 
 import pandas as pd
+from experiments.werewolf import STRANGERS, fingerprint
 from files import read_table
-from sleuth_experiments import STRANGERS, fingerprint
 
 from helpers.following import Followed, among_talkers
 from lastalive import plots

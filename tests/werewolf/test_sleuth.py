@@ -508,8 +508,8 @@ def test_the_archived_games_give_the_shipped_likelihoods():
 
 
 def test_the_published_results_are_of_this_sleuth():
-    """If this fails, Sleuth plays differently: run notebooks/sleuth_experiments.py both ways."""
-    script = "from sleuth_experiments import fingerprint as f; print(f(5), f(15))"
+    """If this fails, Sleuth plays differently: rerun its experiments, with guests too."""
+    script = "from experiments.werewolf import fingerprint as f; print(f(5), f(15))"
     digests = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT / "notebooks")
     outside = ["standings", "ablation", "conduct", "log_loss"]
     for name in "sleuth_win_rates", "sleuth_ablation", *(f"official/{n}" for n in outside):

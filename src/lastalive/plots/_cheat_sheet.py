@@ -1,4 +1,4 @@
-"""A page for a Storyteller to print. Its figures come from notebooks/brewing_experiments.py."""
+"""A page for a Storyteller to print. Its figures come from notebooks/experiments."""
 
 import json
 import textwrap

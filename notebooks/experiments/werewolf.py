@@ -1,15 +1,12 @@
-"""Sleuth's tournaments, which are too long for a notebook. Each writes its tables to data/.
+"""Killer Queen's matches and Sleuth's tournaments. Each experiment writes its tables to data/.
 
-    uv run python notebooks/sleuth_experiments.py          # among our own agents
-    uv run python notebooks/sleuth_experiments.py GUESTS   # among other people's
-
-GUESTS is a file of NAME=COMMAND lines, as data/official/README.md describes. No agent was tuned or
-fitted on this seed.
+Notebooks 7 and 8 read the tables, and replay some games to check that they are still current.
+`among_guests` takes a file of NAME=COMMAND lines, as data/official/README.md describes. No agent
+was tuned or fitted on these seeds.
 """
 
 import hashlib
 import os
-import sys
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -19,7 +16,20 @@ import pandas as pd
 from files import save_table
 from scipy import stats
 
-from lastalive.werewolf import Guest, Log, Policy, Results, Sleuth, arena, score, tournament
+from lastalive.werewolf import (
+    ROLES,
+    Guest,
+    KillerQueen,
+    Log,
+    Policy,
+    Results,
+    Sleuth,
+    Weights,
+    arena,
+    compare,
+    score,
+    tournament,
+)
 
 SEED = 3000
 WORKERS = os.cpu_count() or 1
@@ -149,10 +159,69 @@ def among_guests(commands: Path) -> None:
         save_table(table, file)
 
 
-if __name__ == "__main__":
-    if len(sys.argv) == 1:
-        among_our_own()
-    elif len(sys.argv) == 2 and Path(sys.argv[1]).is_file():
-        among_guests(Path(sys.argv[1]))
-    else:
-        sys.exit(__doc__)
+QUEEN_SEED = 1000
+OPPONENTS = ["random", "talker", "killer-queen"]
+
+
+class Unflipped(KillerQueen):
+    """More hostile or more complex always means hotter, whatever the sign of the priority."""
+
+    def heat(self, priority: float, hostility: float, complexity: float) -> float:
+        provocation = hostility * complexity
+        return priority * provocation if priority >= 0 else priority / provocation
+
+
+FLAT = dict.fromkeys(ROLES, 1)
+QUEEN_VARIANTS = {
+    "no probabilities": partial(KillerQueen, Weights(hunt=FLAT, prey=FLAT)),
+    "no hostility": partial(KillerQueen, Weights(hostility=dict.fromkeys(Weights().hostility, 0))),
+    "no complexity": partial(KillerQueen, Weights(nesting=0)),
+    "no sign flip": Unflipped,
+}
+
+
+def first_set_wins(agent, against: str, players: int, seed: int = QUEEN_SEED) -> int:
+    """The wins in an experiment's first 100 games: a fingerprint that is quick to check."""
+    table = arena(QUEEN_VARIANTS.get(agent, agent), against, players=players, games=100, seed=seed)
+    return table.set_index("role").wins["all"]
+
+
+def paired(
+    agents: list[str], baseline: str, opponents: list[str], games: dict[int, int]
+) -> pd.DataFrame:
+    tables = []
+    for players in games:
+        for agent in agents:
+            for against in opponents:
+                options = {
+                    "players": players,
+                    "games": games[players],
+                    "seed": QUEEN_SEED,
+                    "workers": WORKERS,
+                }
+                table = compare(QUEEN_VARIANTS.get(agent, agent), baseline, against, **options)
+                setting = {
+                    "players": players,
+                    "agent": agent,
+                    "baseline": baseline,
+                    "against": against,
+                    "seed": QUEEN_SEED,
+                }
+                check = first_set_wins(agent, against, players)
+                tables.append(
+                    pd.DataFrame(setting, table.index).join(table).assign(first_set_wins=check)
+                )
+    return pd.concat(tables)
+
+
+EXPERIMENTS = {
+    "killer-queen": lambda: save_table(
+        paired(["killer-queen"], "random", OPPONENTS, {5: 10_000, 15: 3_000}),
+        "killer_queen_win_rates.csv",
+    ),
+    "killer-queen-ablation": lambda: save_table(
+        paired(list(QUEEN_VARIANTS), "killer-queen", ["talker"], {5: 20_000, 15: 5_000}),
+        "killer_queen_ablation.csv",
+    ),
+    "sleuth": among_our_own,
+}

@@ -1,11 +1,8 @@
 """Three plans for passing against the best one, for every set of characters at 5 to 15 players.
 
-    uv run python notebooks/clocktower_experiments.py
-
-It writes its table to data/ in about five minutes. Notebook 3 reads it, and recomputes some rows.
+It takes about five minutes. Notebook 3 reads the table, and recomputes some rows.
 """
 
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, product
@@ -41,11 +38,9 @@ def compare_plans(setup: Setup) -> dict:
     return row
 
 
-if __name__ == "__main__":
-    if sys.argv[1:]:
-        sys.exit(__doc__)
-    try:
-        rows = [compare_plans(setup) for setup in tqdm(every_setup(), unit="setup", disable=None)]
-    except KeyboardInterrupt:
-        sys.exit(130)
+def plans() -> None:
+    rows = [compare_plans(setup) for setup in tqdm(every_setup(), unit="setup", disable=None)]
     save_table(pd.DataFrame(rows), "clocktower_passing.csv")
+
+
+EXPERIMENTS = {"clocktower-passing": plans}

@@ -1,6 +1,4 @@
-"""The Trouble Brewing experiments that are too long for a notebook. Each writes a table to data/.
-
-    uv run python notebooks/brewing_experiments.py [NAME...]
+"""Runs of Trouble Brewing games. Each experiment writes a table to data/.
 
 Notebook 10 reads the tables, and replays some games to check that they are still current.
 """
@@ -8,7 +6,6 @@ Notebook 10 reads the tables, and replays some games to check that they are stil
 import json
 import os
 
-import by_name
 import pandas as pd
 from files import read_table, save_table
 from helpers.evils import HABITS, RIVALS
@@ -137,6 +134,3 @@ EXPERIMENTS = {
     "strongest": strongest,
     "sheet": sheet,
 }
-
-if __name__ == "__main__":
-    by_name.run(EXPERIMENTS, __doc__)
