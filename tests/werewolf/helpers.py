@@ -2,8 +2,8 @@ from pathlib import Path
 from random import Random
 
 from lastalive.werewolf import Rules, Talk, View, parse
-from lastalive.werewolf._rules import rules_for
-from lastalive.werewolf._view import Public, record
+from lastalive.werewolf._engine.rules import rules_for
+from lastalive.werewolf._engine.view import Public, record
 
 RECORDINGS = Path(__file__).parent / "recordings"
 LOGS = sorted(RECORDINGS.glob("*/*.log.gz"))

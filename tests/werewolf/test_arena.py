@@ -4,7 +4,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from lastalive.werewolf import Agent, AgentError, Log, arena, compare, make_agent, parse
-from lastalive.werewolf._rules import team
+from lastalive.werewolf._engine.rules import team
 
 OPTIONS = {"agent": "killer-queen", "against": ["talker", "random"], "games": 350, "seed": 4}
 

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from lastalive.werewolf import Agent, Execution, connect, make_agent, parse, read_log
-from lastalive.werewolf._packets import Session
+from lastalive.werewolf._wire.session import Session
 from tests.werewolf.helpers import WIRES, snapshot
 
 ASKING = {"NAME", "ROLE", "TALK", "WHISPER", "VOTE", "DIVINE", "GUARD", "ATTACK"}
@@ -171,8 +171,8 @@ def test_other_servers_and_casts_are_refused_at_the_start():
 
 
 def test_a_silent_server_is_reported(monkeypatch, caplog):
-    monkeypatch.setattr("lastalive.werewolf._client.FIRST_WARNING", 0.01)
-    monkeypatch.setattr("lastalive.werewolf._client.GIVE_UP", 0.02)
+    monkeypatch.setattr("lastalive.werewolf._wire.client.FIRST_WARNING", 0.01)
+    monkeypatch.setattr("lastalive.werewolf._wire.client.GIVE_UP", 0.02)
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
         pytest.raises(ConnectionError, match="silent"),

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from lastalive.werewolf import Agent, Log, arena, read_log
-from lastalive.werewolf._game import Game
-from lastalive.werewolf._table import Table
+from lastalive.werewolf._engine.game import Game
+from lastalive.werewolf._engine.table import Table
 from tests.werewolf.helpers import LOGS, snapshot
 
 FIVE = ["WEREWOLF", "SEER", "POSSESSED", "VILLAGER", "VILLAGER"]

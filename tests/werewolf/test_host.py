@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from lastalive.werewolf import Agent, Rules, Talker, read_log
-from lastalive.werewolf._game import Game
-from lastalive.werewolf._host import Host
-from lastalive.werewolf._packets import Session
-from lastalive.werewolf._rules import rules_for
-from lastalive.werewolf._table import Table
+from lastalive.werewolf._engine.game import Game
+from lastalive.werewolf._engine.rules import rules_for
+from lastalive.werewolf._engine.table import Table
+from lastalive.werewolf._wire.host import Host
+from lastalive.werewolf._wire.session import Session
 from tests.werewolf.helpers import WIRES, snapshot
 
 

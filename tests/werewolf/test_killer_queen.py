@@ -3,7 +3,7 @@ import math
 import pytest
 
 from lastalive.werewolf import KillerQueen, Weights
-from lastalive.werewolf._rules import rules_for
+from lastalive.werewolf._engine.rules import rules_for
 from tests.werewolf.helpers import Scene
 
 

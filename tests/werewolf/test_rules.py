@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from lastalive.werewolf import ROLES, Agent, Log, Rules, Talk, arena, role_probabilities
-from lastalive.werewolf._game import Game
-from lastalive.werewolf._rules import rules_for
-from lastalive.werewolf._table import Table
+from lastalive.werewolf._engine.game import Game
+from lastalive.werewolf._engine.rules import rules_for
+from lastalive.werewolf._engine.table import Table
 
 # In the order of ROLES. Nine is the contest's, and the rest are the official server's.
 DEALT = {

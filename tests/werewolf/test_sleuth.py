@@ -27,8 +27,8 @@ from lastalive.werewolf import (
     read_logs,
     role_probabilities,
 )
-from lastalive.werewolf._certain import all_packs
-from lastalive.werewolf._rules import rules_for
+from lastalive.werewolf._engine.certain import all_packs
+from lastalive.werewolf._engine.rules import rules_for
 from lastalive.werewolf.sleuth._clues import WORDING, Situation
 from lastalive.werewolf.sleuth._habits import Habits
 from lastalive.werewolf.sleuth._posterior import posterior

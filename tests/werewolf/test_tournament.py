@@ -9,8 +9,8 @@ from scipy import stats
 
 from lastalive.cli import run
 from lastalive.werewolf import Agent, Likelihoods, Log, Sleuth, Talker, fit, tournament
-from lastalive.werewolf._rules import team
-from lastalive.werewolf._tournament import _rate
+from lastalive.werewolf._engine.rules import team
+from lastalive.werewolf._matches.tournament import _rate
 
 POOL = {"a": "killer-queen", "b": Talker} | dict.fromkeys("cdefg", "random")
 

@@ -7,19 +7,20 @@
 np.int64(100)
 """
 
-from lastalive.werewolf._arena import Played, arena, compare
-from lastalive.werewolf._certain import role_probabilities
-from lastalive.werewolf._client import connect
-from lastalive.werewolf._guest import Guest
-from lastalive.werewolf._log_files import read_log, read_logs
-from lastalive.werewolf._logs import Log
-from lastalive.werewolf._review import beliefs, score
-from lastalive.werewolf._roster import AgentError, make_agent
-from lastalive.werewolf._rules import ROLES, Rules
-from lastalive.werewolf._talk import Sentence, parse
-from lastalive.werewolf._tournament import Results, tournament
-from lastalive.werewolf._view import Dawn, Execution, Talk, View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.blame import AgentError
+from lastalive.werewolf._engine.certain import role_probabilities
+from lastalive.werewolf._engine.rules import ROLES, Rules
+from lastalive.werewolf._engine.talk import Sentence, parse
+from lastalive.werewolf._engine.view import Dawn, Execution, Talk, View
+from lastalive.werewolf._logs.files import read_log, read_logs
+from lastalive.werewolf._logs.replay import Log
+from lastalive.werewolf._matches.arena import Played, arena, compare
+from lastalive.werewolf._matches.beliefs import beliefs, score
+from lastalive.werewolf._matches.connect import connect
+from lastalive.werewolf._matches.loading import make_agent
+from lastalive.werewolf._matches.tournament import Results, tournament
+from lastalive.werewolf._wire.guest import Guest
 from lastalive.werewolf.agents._killer_queen import KillerQueen, Weights
 from lastalive.werewolf.agents._talker import Talker
 from lastalive.werewolf.sleuth._agent import Sleuth

@@ -1,1 +1,1 @@
-"""The agent interface and the simple agents."""
+"""The simple agents, and the minutes of a game that they keep."""

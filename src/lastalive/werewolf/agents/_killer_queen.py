@@ -13,11 +13,11 @@ from operator import mul
 
 import pandas as pd
 
-from lastalive.werewolf._certain import Certain
-from lastalive.werewolf._rules import EVIL, ROLES
-from lastalive.werewolf._talk import Sentence, name
-from lastalive.werewolf._view import Talk, View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.certain import Certain
+from lastalive.werewolf._engine.rules import EVIL, ROLES
+from lastalive.werewolf._engine.talk import Sentence, name
+from lastalive.werewolf._engine.view import Talk, View
 
 HUNT = dict(zip(ROLES, (-1.0, 0, -2, -2, 1, 2)))
 PREY = dict(zip(ROLES, (1.0, 3, 2, 2, -1, -2)))

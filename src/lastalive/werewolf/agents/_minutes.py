@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lastalive.werewolf._table import top_scorers
-from lastalive.werewolf._talk import Sentence
-from lastalive.werewolf._view import Dawn, Execution, Talk, without
+from lastalive.werewolf._engine.table import top_scorers
+from lastalive.werewolf._engine.talk import Sentence
+from lastalive.werewolf._engine.view import Dawn, Execution, Talk, without
 
 REPORTERS = {"DIVINED": "SEER", "IDENTIFIED": "MEDIUM"}
 

@@ -1,8 +1,8 @@
 """A talking, rule-of-thumb opponent."""
 
-from lastalive.werewolf._talk import name
-from lastalive.werewolf._view import View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.talk import name
+from lastalive.werewolf._engine.view import View
 from lastalive.werewolf.agents._minutes import Minutes
 
 

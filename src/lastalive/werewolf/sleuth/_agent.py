@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 import pandas as pd
 
 from lastalive._checks import show
-from lastalive.werewolf._certain import belief_table
-from lastalive.werewolf._view import View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.certain import belief_table
+from lastalive.werewolf._engine.view import View
 from lastalive.werewolf.sleuth._belief import Belief
 from lastalive.werewolf.sleuth._likelihoods import Likelihoods
 from lastalive.werewolf.sleuth._policy import Policy

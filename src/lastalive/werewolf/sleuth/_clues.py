@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from lastalive.werewolf._table import top_scorers
-from lastalive.werewolf._view import Dawn, Execution, Talk
+from lastalive.werewolf._engine.table import top_scorers
+from lastalive.werewolf._engine.view import Dawn, Execution, Talk
 from lastalive.werewolf.agents._minutes import Minutes
 
 MANNER_TURNS = 3

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
-from lastalive.werewolf._view import Execution, View
+from lastalive.werewolf._engine.view import Execution, View
 
 UNSEEN = 0.1  # How many times an observer imagines having heard an opening that it never has.
 QUIET = 0.2  # A table is quiet if fewer than this share of its players announce their votes.

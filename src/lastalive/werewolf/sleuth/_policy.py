@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lastalive._checks import some_of
-from lastalive.werewolf._rules import EVIL
-from lastalive.werewolf._talk import name
-from lastalive.werewolf._view import View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.rules import EVIL
+from lastalive.werewolf._engine.talk import name
+from lastalive.werewolf._engine.view import View
 from lastalive.werewolf.sleuth._belief import Belief
 from lastalive.werewolf.sleuth._forecast import Forecast
 from lastalive.werewolf.sleuth._manner import Habit, Tact

@@ -13,8 +13,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from lastalive.werewolf._certain import Packs
-from lastalive.werewolf._rules import ROLES
+from lastalive.werewolf._engine.certain import Packs
+from lastalive.werewolf._engine.rules import ROLES
 
 VILLAGER, SEER, MEDIUM, BODYGUARD, POSSESSED, WEREWOLF = range(len(ROLES))
 FLOOR = -150.0  # The least log-likelihood of a seat's role against its best, so that sums stay > 0.

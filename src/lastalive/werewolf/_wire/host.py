@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partialmethod
 from typing import Any
 
-from lastalive.werewolf import _wire as wire
-from lastalive.werewolf._guest import Link
-from lastalive.werewolf._view import Execution, View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.view import Execution, View
+from lastalive.werewolf._wire import packets
+from lastalive.werewolf._wire.guest import Link
 
 
 class Host(Agent):
@@ -24,29 +24,31 @@ class Host(Agent):
         self._send("ROLE")  # Never granted. Its reply shows that the last game has been digested.
         self._view = view
         self._begin_day()
-        self._send("INITIALIZE", gameInfo=wire.game_info(view), gameSetting=wire.game_setting(view))
+        self._send(
+            "INITIALIZE", gameInfo=packets.game_info(view), gameSetting=packets.game_setting(view)
+        )
 
     def announce(self, moment: str) -> None:
         """Pass on one of the game's moments, whether the guest is alive or dead."""
         if moment == "morning":
             self._begin_day()
-            self._send("DAILY_INITIALIZE", gameInfo=wire.game_info(self._view))
+            self._send("DAILY_INITIALIZE", gameInfo=packets.game_info(self._view))
         elif moment == "dusk":
             self._send("DAILY_FINISH", **self._history(self._view))
 
     def finish(self, view: View, roles: Mapping[int, str]) -> None:
         self.games += not self.link.failure
-        self._send("FINISH", gameInfo=wire.game_info(view) | {"roleMap": dict(roles)})
+        self._send("FINISH", gameInfo=packets.game_info(view) | {"roleMap": dict(roles)})
 
     def _ask(self, request: str, view: View) -> Any:
         """A target is given as a number. A reply that cannot be read is passed on as it came."""
         if view.tie or (view.events and isinstance(view.events[-1], Execution)):
-            reply = self._send(request, gameInfo=wire.game_info(view))
+            reply = self._send(request, gameInfo=packets.game_info(view))
         else:
             reply = self._send(request, **self._history(view))
         if reply is None:
             return getattr(super(), request.lower())(view)
-        target = wire.read_target(reply) if request in wire.CHOICES else None
+        target = packets.read_target(reply) if request in packets.CHOICES else None
         return reply if target is None else target
 
     talk, whisper = partialmethod(_ask, "TALK"), partialmethod(_ask, "WHISPER")
@@ -54,16 +56,18 @@ class Host(Agent):
     guard, attack = partialmethod(_ask, "GUARD"), partialmethod(_ask, "ATTACK")
 
     def _send(self, request: str, **parts: object) -> str | None:
-        return self.link.send(wire.write_packet(request, parts), request, request in wire.ANSWERED)
+        return self.link.send(
+            packets.write_packet(request, parts), request, request in packets.ANSWERED
+        )
 
     def _begin_day(self) -> None:
         self._talks_sent = self._whispers_sent = 0
         self._first_talk, self._first_whisper = len(self._view.events), len(self._view.whispers)
 
-    def _history(self, view: View) -> wire.Json:
+    def _history(self, view: View) -> packets.Json:
         """Today's talk and whispers that no history has yet carried."""
-        talks = wire.talk_list(view.events[self._first_talk :], self._talks_sent)
-        whispers = wire.talk_list(view.whispers[self._first_whisper :], self._whispers_sent)
+        talks = packets.talk_list(view.events[self._first_talk :], self._talks_sent)
+        whispers = packets.talk_list(view.whispers[self._first_whisper :], self._whispers_sent)
         self._talks_sent += len(talks)
         self._whispers_sent += len(whispers)
         return {"talkHistory": talks, "whisperHistory": whispers}

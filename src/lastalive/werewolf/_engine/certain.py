@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from lastalive._checks import show
-from lastalive.werewolf._rules import ROLES
-from lastalive.werewolf._view import Dawn, Execution, Talk, View, without
+from lastalive.werewolf._engine.rules import ROLES
+from lastalive.werewolf._engine.view import Dawn, Execution, Talk, View, without
 
 Packs = frozenset[tuple[int, ...]]  # Such as {(1, 2), (1, 3), (2, 3)}: two werewolves among three.
 

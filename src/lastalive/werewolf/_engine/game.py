@@ -6,11 +6,11 @@ from random import Random
 from types import MappingProxyType
 from typing import Any
 
-from lastalive.werewolf._rules import species
-from lastalive.werewolf._table import Election, Table, top_scorers
-from lastalive.werewolf._talk import SILENCE, parse
-from lastalive.werewolf._view import NO_VOTES, Talk, record, without
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.rules import species
+from lastalive.werewolf._engine.table import Election, Table, top_scorers
+from lastalive.werewolf._engine.talk import SILENCE, parse
+from lastalive.werewolf._engine.view import NO_VOTES, Talk, record, without
 
 OVER, SKIP = SILENCE["Over"], SILENCE["Skip"]
 

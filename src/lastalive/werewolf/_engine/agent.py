@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from lastalive.werewolf._certain import role_probabilities
-from lastalive.werewolf._view import View
+from lastalive.werewolf._engine.certain import role_probabilities
+from lastalive.werewolf._engine.view import View
 
 
 class Agent:

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from random import Random
 
 from lastalive._checks import show, whole
-from lastalive.werewolf._log_lines import FIELDS, Line, read_lines, understand
-from lastalive.werewolf._rules import ROLES, Rules, species
-from lastalive.werewolf._table import Election, Table, top_scorers
-from lastalive.werewolf._talk import SILENCE
-from lastalive.werewolf._view import Talk, View, record
+from lastalive.werewolf._engine.rules import ROLES, Rules, species
+from lastalive.werewolf._engine.table import Election, Table, top_scorers
+from lastalive.werewolf._engine.talk import SILENCE
+from lastalive.werewolf._engine.view import Talk, View, record
+from lastalive.werewolf._logs.lines import FIELDS, Line, read_lines, understand
 
 
 class Log:

@@ -12,10 +12,11 @@ import pandas as pd
 from lastalive._checks import show, valid_seed
 from lastalive._parallel import run_jobs
 from lastalive._stats import Z95, wilson
-from lastalive.werewolf._conduct import Conduct, warn
-from lastalive.werewolf._roster import Entrant, Entry, check_sendable, enter
-from lastalive.werewolf._rules import Rules, rules_for, team
-from lastalive.werewolf._sets import Fixture, Outcome, play_set, split
+from lastalive.werewolf._engine.rules import Rules, rules_for, team
+from lastalive.werewolf._matches.conduct import Conduct, warn
+from lastalive.werewolf._matches.entrants import Entrant, check_sendable, enter
+from lastalive.werewolf._matches.loading import Entry
+from lastalive.werewolf._matches.sets import Fixture, Outcome, play_set, split
 
 
 class Played(NamedTuple):

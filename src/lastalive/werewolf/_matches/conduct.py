@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from lastalive._checks import show
-from lastalive.werewolf._host import Host
-from lastalive.werewolf._view import View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.view import View
+from lastalive.werewolf._wire.host import Host
 
 logger = logging.getLogger("lastalive")
 SLOW_SECONDS = 0.1  # The contest's limit.

@@ -18,7 +18,7 @@ from typing import Any
 from lastalive._checks import printable
 from lastalive._files import MAX_BYTES, as_path, decode
 from lastalive._progress import progress
-from lastalive.werewolf._logs import Log
+from lastalive.werewolf._logs.replay import Log
 
 PathLike = str | os.PathLike[str]
 Entry = tuple[str, Callable[[], bytes]]  # A file's name, and a way to get its bytes.

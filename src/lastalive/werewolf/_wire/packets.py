@@ -8,8 +8,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lastalive.werewolf._rules import LIMITS, ROLES
-from lastalive.werewolf._view import Dawn, Execution, Talk, View, utterances_left
+from lastalive.werewolf._engine.rules import LIMITS, ROLES
+from lastalive.werewolf._engine.view import Dawn, Execution, Talk, View, utterances_left
 
 Json = dict[str, Any]
 SPEECH = ("TALK", "WHISPER")

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from lastalive._checks import show, whole
-from lastalive.werewolf._logs import Log, Replay
-from lastalive.werewolf._roster import AgentError, Spec, describe, label, make_agent
-from lastalive.werewolf._rules import MAX_PLAYERS
-from lastalive.werewolf._sets import SET
-from lastalive.werewolf._view import View
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.blame import AgentError, describe
+from lastalive.werewolf._engine.rules import MAX_PLAYERS
+from lastalive.werewolf._engine.view import View
+from lastalive.werewolf._logs.replay import Log, Replay
+from lastalive.werewolf._matches.loading import Spec, label, make_agent
+from lastalive.werewolf._matches.sets import SET
 
 LEAST_CHANCE = 1e-12  # Being sure and wrong costs 40 bits, not infinitely many.
 

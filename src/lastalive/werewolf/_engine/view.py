@@ -6,8 +6,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from lastalive._checks import show
-from lastalive.werewolf._rules import Rules
-from lastalive.werewolf._talk import SILENCE, Sentence
+from lastalive.werewolf._engine.rules import Rules
+from lastalive.werewolf._engine.talk import SILENCE, Sentence
 
 Item = TypeVar("Item")
 

@@ -6,14 +6,16 @@ from random import Random
 from typing import NamedTuple
 
 from lastalive._checks import whole
-from lastalive.werewolf._conduct import Conduct, stopwatch, timed
-from lastalive.werewolf._game import Game
-from lastalive.werewolf._guest import Guest, Link
-from lastalive.werewolf._host import Host
-from lastalive.werewolf._roster import AgentError, Entrant, describe, make_agent
-from lastalive.werewolf._rules import Rules
-from lastalive.werewolf._table import Table
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.blame import AgentError, describe
+from lastalive.werewolf._engine.game import Game
+from lastalive.werewolf._engine.rules import Rules
+from lastalive.werewolf._engine.table import Table
+from lastalive.werewolf._matches.conduct import Conduct, stopwatch, timed
+from lastalive.werewolf._matches.entrants import Entrant
+from lastalive.werewolf._matches.loading import make_agent
+from lastalive.werewolf._wire.guest import Guest, Link
+from lastalive.werewolf._wire.host import Host
 
 SET = 100
 MAX_GAMES = 10**9

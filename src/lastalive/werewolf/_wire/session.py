@@ -8,13 +8,13 @@ from types import MappingProxyType
 from typing import Any
 
 from lastalive._checks import printable, show, whole
-from lastalive.werewolf._game import as_seat
-from lastalive.werewolf._roster import describe
-from lastalive.werewolf._rules import LIMITS, Rules
-from lastalive.werewolf._talk import parse
-from lastalive.werewolf._view import NO_VOTES, Public, ReadOnlyList, Talk, View, record
-from lastalive.werewolf._wire import CHOICES, SPEECH, write_target
-from lastalive.werewolf.agents._base import Agent
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.blame import describe
+from lastalive.werewolf._engine.game import as_seat
+from lastalive.werewolf._engine.rules import LIMITS, Rules
+from lastalive.werewolf._engine.talk import parse
+from lastalive.werewolf._engine.view import NO_VOTES, Public, ReadOnlyList, Talk, View, record
+from lastalive.werewolf._wire.packets import CHOICES, SPEECH, write_target
 
 logger = logging.getLogger("lastalive")
 NEWS = ("INITIALIZE", "DAILY_INITIALIZE", "DAILY_FINISH", "FINISH")

@@ -12,10 +12,10 @@ import pandas as pd
 from lastalive._checks import show, valid_seed
 from lastalive._parallel import run_jobs
 from lastalive._stats import Z95, wilson
-from lastalive.werewolf._conduct import FAULTS, Conduct, warn
-from lastalive.werewolf._roster import Entrant, Pool, check_sendable, enter
-from lastalive.werewolf._rules import Rules, rules_for, team
-from lastalive.werewolf._sets import SET, Fixture, Outcome, play_set, split
+from lastalive.werewolf._engine.rules import Rules, rules_for, team
+from lastalive.werewolf._matches.conduct import FAULTS, Conduct, warn
+from lastalive.werewolf._matches.entrants import Entrant, Pool, check_sendable, enter
+from lastalive.werewolf._matches.sets import SET, Fixture, Outcome, play_set, split
 
 
 class Results(NamedTuple):

@@ -9,8 +9,8 @@ from random import Random
 from types import MappingProxyType
 from typing import Protocol
 
-from lastalive.werewolf._rules import Rules, species
-from lastalive.werewolf._view import Public, ReadOnlyList, Talk, View
+from lastalive.werewolf._engine.rules import Rules, species
+from lastalive.werewolf._engine.view import Public, ReadOnlyList, Talk, View
 
 Election = tuple[int | None, Mapping[int, int]]  # Who was chosen, and the deciding votes.
 

@@ -1,0 +1,1 @@
+"""Logs in the official format: finding them, reading their lines, and replaying them."""

@@ -1,0 +1,84 @@
+"""Make an agent from its name, `module:Class`, `file.py:Class`, its class or a function."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from lastalive._checks import show
+from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.blame import AgentError, describe, place
+from lastalive.werewolf._wire.guest import Guest
+from lastalive.werewolf.agents._killer_queen import KillerQueen
+from lastalive.werewolf.agents._talker import Talker
+from lastalive.werewolf.sleuth._agent import Sleuth
+
+Spec = str | Callable[[], Agent]
+Entry = Spec | Guest
+BUILT_IN = {"killer-queen": KillerQueen, "sleuth": Sleuth, "talker": Talker, "random": Agent}
+_siblings: set[str] = set()  # The modules that agents' files have imported from their own folders.
+
+
+def make_agent(spec: Spec) -> Agent:
+    """A new agent from a name, "module:Class", "file.py:Class", a class or a function.
+
+    The names are killer-queen, sleuth, talker and random. A module or file is run as Python code,
+    and a file can import the modules beside it.
+    """
+    factory = _find(spec) if isinstance(spec, str) else spec
+    if not callable(factory):
+        raise ValueError(f"an agent is given by its name or class, not as {show(spec)}")
+    try:
+        agent = factory()
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"agent {label(spec)} could not be made: {describe(error)}") from error
+    if not isinstance(agent, Agent):
+        raise ValueError(f"agent {label(spec)} must inherit from lastalive.werewolf.Agent")
+    return agent
+
+
+def label(spec: Entry) -> str:
+    """A name for messages and logs."""
+    if isinstance(spec, Guest):
+        return spec.name
+    if isinstance(spec, str):
+        return spec.rpartition(":")[2]
+    factory = getattr(spec, "func", spec)  # Look inside a functools.partial.
+    names = [name for name, kind in BUILT_IN.items() if kind is factory]
+    return names[0] if names else getattr(factory, "__name__", type(factory).__name__)
+
+
+def _find(spec: str) -> object:
+    if spec in BUILT_IN:
+        return BUILT_IN[spec]
+    source, _, attribute = spec.rpartition(":")
+    if not source:
+        raise ValueError(
+            f"unknown agent {spec!r}; choose from {', '.join(BUILT_IN)}, "
+            "or give module:Class or file.py:Class"
+        )
+    try:
+        is_file = source.endswith(".py")
+        module = _load(Path(source).resolve()) if is_file else importlib.import_module(source)
+        return getattr(module, attribute)
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}{place(error)}"
+        raise ValueError(f"cannot load agent {spec}: {cause}") from error
+
+
+@cache
+def _load(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"lastalive_agent_{path.stem}", path)
+    assert spec and spec.loader  # Always so for a .py path.
+    beside = {entry.stem for entry in path.parent.iterdir()}
+    for name in [name for name in _siblings if name.partition(".")[0] in beside]:
+        sys.modules.pop(name, None)  # Two agents may each have a `utils` of their own.
+    sys.path.insert(0, str(path.parent))  # As if it were run as a script.
+    known = set(sys.modules)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    _siblings.update(name for name in set(sys.modules) - known if name.partition(".")[0] in beside)
+    return module

@@ -1,0 +1,1 @@
+"""The official TCP protocol: our agent at their game, and their agent at ours."""
