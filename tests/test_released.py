@@ -1,6 +1,6 @@
 """What was released keeps working: names, parameters, fields, columns, flags and files.
 
-`released/` holds what commit 58fdf4e offered and wrote. At a release, record the interface anew:
+`released/` holds what commits 58fdf4e and a7d7e19 offered and wrote. At a release, add to it:
 `uv run python tests/test_released.py > tests/released/interface.txt`.
 """
 
@@ -14,15 +14,19 @@ import shlex
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 import typer
 
 from lastalive import clocktower, night_king, werewolf
+from lastalive import trouble_brewing as tb
 from lastalive.chain import Chain, End
 from lastalive.cli import app, run
 
 RELEASED = Path(__file__).parent / "released"
 MODULES = ["chain", "clocktower", "night_king", "werewolf", "plots", "display"]
+MODULES += ["trouble_brewing", "saving"]
+RECORD, LOG = (RELEASED / "record.txt").read_text("utf-8"), werewolf.read_log(RELEASED / "game.log")
 SETUP, COIN = clocktower.Setup(7), Chain(lambda _: {End("heads"): 1, End("tails"): 1}, 0)
 TABLES = {
     "Chain.lengths": COIN.lengths,
@@ -41,9 +45,18 @@ TABLES = {
     "sweep": lambda: night_king.sweep(2, 2, 1, 1),
     "arena": lambda: werewolf.arena("random", "random", games=1),
     "compare": lambda: werewolf.compare("random", "random", "random", games=1),
-    "role_probabilities": lambda: werewolf.role_probabilities(
-        werewolf.read_log(RELEASED / "game.log").view(1, 1)
-    ),
+    "role_probabilities": lambda: werewolf.role_probabilities(LOG.view(1, 1)),
+    "beliefs": lambda: werewolf.beliefs(LOG, 1),
+    "score": lambda: werewolf.score([LOG]),
+    "Results.standings": lambda: werewolf.tournament(["random", "talker"], games=1).standings,
+    "Results.conduct": lambda: werewolf.tournament(["random", "talker"], games=1).conduct,
+    "Solution": lambda: [name for name in vars(tb.solve(RECORD)) if name[0] != "_"],
+    "Solution.seats": lambda: tb.solve(RECORD).seats,
+    "Solution.likeliest": lambda: tb.solve(RECORD).likeliest(),
+    "Square.chances": lambda: [" ".join(square().chances._fields)],
+    "tb.simulate": lambda: tb.simulate(5, games=1),
+    "win_rate": lambda: tb.win_rate(tb.simulate(5, games=1)),
+    "bag_odds": lambda: tb.bag_odds("Chef Monk Mayor Spy Imp", 1),
 }
 QUESTIONS = "basic skip-day-1 simulate odds best-plan characters skill length fair formula"
 COMMANDS = [
@@ -54,7 +67,15 @@ COMMANDS = [
     "night-king sweep --dead 2 --max-living 1 --step 1 --workers 1",
     "werewolf arena --games 1 --workers 1",
     "werewolf belief game.log --seat 1 --day 1",
+    "werewolf score game.log",
+    "werewolf tournament --agent random --agent talker --games 1 --workers 1",
+    "trouble-brewing solve record.txt",
+    "trouble-brewing bag Chef Monk Mayor Spy Imp --games 1 --workers 1",
 ]
+
+
+def square():
+    return tb.Square(tb.read_record(RECORD), tb.Model(), np.random.default_rng(0))
 
 
 def parameters(name, function):
@@ -134,6 +155,15 @@ def test_a_released_log_opens_whole():
     heard = [event for event in view.events if isinstance(event, werewolf.Talk)]
     assert said and [talk.speaker for talk in heard] == [int(line[4]) for line in said]
     assert view.role == lines[0][3]
+
+
+def test_a_released_record_opens_whole():
+    record = tb.read_record(RECORD)
+    written = [line for line in RECORD.splitlines() if line and not line.startswith("#")]
+    assert [line for line in str(record).splitlines() if line] == written
+    assert (record.me, record.trusted, record.not_in_play) == (0, (1,), ("Baron",))
+    assert record.events[2] == tb.Nomination(6, 5, fatal=True) and record.alive == (0, 1, 2, 5, 8)
+    assert tb.solve(record).seats.demon.sum() == pytest.approx(1)
 
 
 def leaves(tree, path=()):
