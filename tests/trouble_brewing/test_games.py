@@ -10,7 +10,7 @@ import pytest
 
 from lastalive import clocktower
 from lastalive import trouble_brewing as tb
-from lastalive.trouble_brewing._storyteller import Deal, Storyteller
+from lastalive.trouble_brewing._play.storyteller import Deal, Storyteller
 
 BAG = "Washerwoman Empath FortuneTeller Monk Virgin Drunk Recluse Poisoner Imp"
 

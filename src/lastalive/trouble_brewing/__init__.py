@@ -10,15 +10,16 @@ Clocktower is The Pandemonium Institute's game, and this study is unofficial.
 True
 """
 
-from lastalive.trouble_brewing._characters import CHARACTERS
-from lastalive.trouble_brewing._game import Game, play
-from lastalive.trouble_brewing._model import NO_ABILITIES, Model
-from lastalive.trouble_brewing._practice import deal
-from lastalive.trouble_brewing._reader import read_record
-from lastalive.trouble_brewing._record import Execution, Night, Nomination, Record, Shot
-from lastalive.trouble_brewing._runs import bag_odds, simulate, win_rate
-from lastalive.trouble_brewing._solve import NoWorld, Solution, solve
-from lastalive.trouble_brewing._towns import Square, Town
+from lastalive.trouble_brewing._play.game import Game, play
+from lastalive.trouble_brewing._play.practice import deal
+from lastalive.trouble_brewing._play.runs import bag_odds, simulate, win_rate
+from lastalive.trouble_brewing._play.towns import Square, Town
+from lastalive.trouble_brewing._record.reader import read_record
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.history import Execution, Night, Nomination, Shot
+from lastalive.trouble_brewing._rules.model import NO_ABILITIES, Model
+from lastalive.trouble_brewing._rules.script import CHARACTERS
+from lastalive.trouble_brewing._solver.solve import NoWorld, Solution, solve
 
 __all__ = [
     "CHARACTERS",

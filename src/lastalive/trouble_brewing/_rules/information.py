@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lastalive.trouble_brewing._characters import CODE, KINDS, NAMES
-from lastalive.trouble_brewing._legal import ONE_OF_TWO
-from lastalive.trouble_brewing._record import Night, Record, Report
-from lastalive.trouble_brewing._worlds import (
+from lastalive.trouble_brewing._rules.history import History, Night, Report
+from lastalive.trouble_brewing._rules.legal import ONE_OF_TWO
+from lastalive.trouble_brewing._rules.script import CODE, KINDS, NAMES
+from lastalive.trouble_brewing._rules.worlds import (
     IMAGINED_ALIVE,
     IMAGINED_DEAD,
     IMP,
@@ -31,7 +31,7 @@ class Answer(NamedTuple):
     number: Array
 
 
-def _one_of_two(kind: str, worlds: Worlds, record: Record, speaker: int, answer: Answer) -> Array:
+def _one_of_two(kind: str, worlds: Worlds, record: History, speaker: int, answer: Answer) -> Array:
     """The Storyteller shows a player, in proportion to how they register, and any other player."""
     candidates = worlds.all_register(kind)
     none = (1 - candidates).prod(axis=0) if kind == "Outsider" else 0
@@ -40,13 +40,13 @@ def _one_of_two(kind: str, worlds: Worlds, record: Record, speaker: int, answer:
     return np.where(answer.number == 0, none, (1 - none) * shown / np.maximum(ways, 1e-300))
 
 
-def _chef(worlds: Worlds, record: Record, speaker: int, answer: Answer) -> Array:
+def _chef(worlds: Worlds, record: History, speaker: int, answer: Answer) -> Array:
     evil = worlds.all_register("evil")
     pairs = evil * np.roll(evil, 1, axis=0)
     return _exactly(answer.number, pairs)
 
 
-def _empath(worlds: Worlds, record: Record, speaker: int, answer: Answer) -> Array:
+def _empath(worlds: Worlds, record: History, speaker: int, answer: Answer) -> Array:
     evil = [worlds.registers(seat, LOOK["evil"]) for seat in record.neighbours(speaker)]
     return _exactly(answer.number, evil)
 
@@ -62,18 +62,18 @@ def _exactly(number: Array, chances: Array) -> Array:
     return counts[number]
 
 
-def _fortune_teller(worlds: Worlds, record: Record, speaker: int, answer: Answer) -> Array:
+def _fortune_teller(worlds: Worlds, record: History, speaker: int, answer: Answer) -> Array:
     a, b = answer.first, answer.second
     herring = (1 * worlds.herring[a] + worlds.herring[b]) / worlds.herring.sum(axis=0)
     no = (1 - herring) * (1 - worlds.registers(a, IMP)) * (1 - worlds.registers(b, IMP))
     return np.where(answer.number == 1, 1 - no, no)
 
 
-def _one_character(worlds: Worlds, record: Record, speaker: int, answer: Answer) -> Array:
+def _one_character(worlds: Worlds, record: History, speaker: int, answer: Answer) -> Array:
     return worlds.registers(answer.first, answer.character)
 
 
-ABILITIES: dict[str | None, Callable[[Worlds, Record, int, Answer], Array]] = {
+ABILITIES: dict[str | None, Callable[[Worlds, History, int, Answer], Array]] = {
     **{name: partial(_one_of_two, kind) for name, kind in ONE_OF_TWO.items()},
     "Chef": _chef,
     "Empath": _empath,
@@ -91,7 +91,7 @@ class Question(NamedTuple):
     answers: Answer
 
 
-def question(record: Record, speaker: int, chosen: tuple[int, ...]) -> Question:
+def question(record: History, speaker: int, chosen: tuple[int, ...]) -> Question:
     """`chosen` are the seats that an Undertaker, Ravenkeeper or Fortune Teller asks about."""
     claim = record.claims[speaker]
     return _question(len(record.players), claim, speaker, () if claim in ONE_OF_TWO else chosen)
@@ -118,12 +118,12 @@ def as_answer(report: Report) -> Answer:
     return Answer(first, second, character, NOBODY if report.number is None else report.number)
 
 
-def true_chance(worlds: Worlds, record: Record, speaker: int, answer: Answer) -> Array:
+def true_chance(worlds: Worlds, record: History, speaker: int, answer: Answer) -> Array:
     """The chance of an answer if the speaker's ability works. `record` has tonight's death."""
     return ABILITIES[record.claims[speaker]](worlds, record, speaker, answer)
 
 
-def made_up_chances(worlds: Worlds, record: Record, asked: Question) -> Array:
+def made_up_chances(worlds: Worlds, record: History, asked: Question) -> Array:
     """The chance of each answer from a liar, or from the Storyteller to an unhealthy player.
 
     It depends on the record alone, so it is the same in every world.
@@ -142,7 +142,7 @@ def made_up_chances(worlds: Worlds, record: Record, asked: Question) -> Array:
     return chances
 
 
-def _same_question_last_night(record: Record, speaker: int) -> Report | None:
+def _same_question_last_night(record: History, speaker: int) -> Report | None:
     if record.claims[speaker] != "Empath" or record.day == 1:
         return None
     yesterday = record.morning(record.day - 1)

@@ -12,7 +12,9 @@ from math import comb
 
 import numpy as np
 
-from lastalive.trouble_brewing._characters import (
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import (
     CLAIMABLE,
     CODE,
     GOOD,
@@ -23,9 +25,7 @@ from lastalive.trouble_brewing._characters import (
     minions_among,
     outsiders_among,
 )
-from lastalive.trouble_brewing._model import Model
-from lastalive.trouble_brewing._record import Record
-from lastalive.trouble_brewing._worlds import FIRST_EVIL, IMP, NOBODY, Array
+from lastalive.trouble_brewing._rules.worlds import FIRST_EVIL, IMP, NOBODY, Array
 
 DRUNK = CODE["Drunk"]
 TEAMS_AT_ONCE = 3_000  # With no seat open. Small arrays stay in the processor's cache.

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from lastalive.trouble_brewing._characters import (
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import (
     CODE,
     GOOD,
     KINDS,
@@ -21,7 +22,6 @@ from lastalive.trouble_brewing._characters import (
     TOWNSFOLK,
     minions_among,
 )
-from lastalive.trouble_brewing._model import Model
 
 Array = Any  # A NumPy array or a single number.
 NOBODY = -1

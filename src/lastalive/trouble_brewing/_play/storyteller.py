@@ -8,8 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lastalive.trouble_brewing import _deaths as deaths
-from lastalive.trouble_brewing._characters import (
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules import deaths
+from lastalive.trouble_brewing._rules.history import Event, Execution, Move, Night, Report
+from lastalive.trouble_brewing._rules.information import made_up_chances, question, true_chance
+from lastalive.trouble_brewing._rules.legal import FORMS, why_silent
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import (
     CLAIMABLE,
     CODE,
     GOOD,
@@ -19,12 +24,8 @@ from lastalive.trouble_brewing._characters import (
     counts,
     minions_among,
 )
-from lastalive.trouble_brewing._deals import bluff_chance
-from lastalive.trouble_brewing._information import made_up_chances, question, true_chance
-from lastalive.trouble_brewing._legal import FORMS, why_silent
-from lastalive.trouble_brewing._model import Model
-from lastalive.trouble_brewing._record import Event, Execution, Move, Night, Record, Report
-from lastalive.trouble_brewing._worlds import IMP, Array, first_worlds, look_table
+from lastalive.trouble_brewing._rules.worlds import IMP, Array, first_worlds, look_table
+from lastalive.trouble_brewing._solver.deals import bluff_chance
 
 PLAYERS = "Ann Bo Cy Di Ed Flo Gus Hal Ivy Jo Kit Lou Max Ned Oz"
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lastalive._checks import ratio, show, whole
-from lastalive.trouble_brewing._characters import TOWNSFOLK
-from lastalive.trouble_brewing._forward import Batch, all_batches
-from lastalive.trouble_brewing._model import Model
-from lastalive.trouble_brewing._record import Execution, Move, Nomination, Record, Shot
-from lastalive.trouble_brewing._solve import as_chances, seat_weights
-from lastalive.trouble_brewing._worlds import Array
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.history import Execution, Move, Nomination, Shot
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import TOWNSFOLK
+from lastalive.trouble_brewing._rules.worlds import Array
+from lastalive.trouble_brewing._solver.forward import Batch, all_batches
+from lastalive.trouble_brewing._solver.solve import as_chances, seat_weights
 
 # Such a town wins three games in four or more, so a Saint costs three times what a Demon gains.
 SAINT_COST = 3

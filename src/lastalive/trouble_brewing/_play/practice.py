@@ -8,10 +8,10 @@ import numpy as np
 
 from lastalive._checks import whole
 from lastalive._progress import progress
-from lastalive.trouble_brewing._characters import GOOD, MINIONS, minions_among, table_size
-from lastalive.trouble_brewing._game import Game, play_one, setting
-from lastalive.trouble_brewing._record import Record
-from lastalive.trouble_brewing._solve import solve
+from lastalive.trouble_brewing._play.game import Game, play_one, setting
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.script import GOOD, MINIONS, minions_among, table_size
+from lastalive.trouble_brewing._solver.solve import solve
 
 MAX_TRIES = 10_000
 _CANDIDATES = {1: 40, 2: 3, 3: 1}  # Puzzles compared, by the number of Minions.

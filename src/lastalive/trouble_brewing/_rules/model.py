@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lastalive._checks import ratio, show
-from lastalive.trouble_brewing._characters import find
+from lastalive.trouble_brewing._rules.script import find
 
 _WEIGHTS = "star_pass", "stray", "blunder"
 

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any, NamedTuple
 
 from lastalive._checks import show
-from lastalive.trouble_brewing._characters import find, nearest
+from lastalive.trouble_brewing._rules.script import find, nearest
 
 MAX_NAME = 40
 MAX_LINE = 800

@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from lastalive._checks import show
-from lastalive.trouble_brewing._characters import CLAIMABLE, find, table_size
-from lastalive.trouble_brewing._legal import check_alive, check_move, check_report
-from lastalive.trouble_brewing._lines import Grammar, Line, bare, header
-from lastalive.trouble_brewing._record import (
+from lastalive.trouble_brewing._record.lines import Grammar, Line, bare, header
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.history import (
     MAX_DAYS,
     Execution,
     Move,
     Night,
     Nomination,
-    Record,
     Report,
     Shot,
 )
+from lastalive.trouble_brewing._rules.legal import check_alive, check_move, check_report
+from lastalive.trouble_brewing._rules.script import CLAIMABLE, find, table_size
 
 MAX_LETTERS = 100_000
 Numbered = list[tuple[int, Line]]

@@ -1,10 +1,11 @@
-"""The record: what the town saw, as immutable values that print as text.
+"""What can happen in public, as immutable values.
 
-A player is a seat: a place in `Record.players`, counted from 0. A character is its name.
+A player is a seat: a place in `players`, counted from 0. A character is its name.
 """
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from lastalive._checks import whole
 
@@ -70,19 +71,12 @@ Event = Night | Move
 
 
 @dataclass(frozen=True)
-class Record:
-    """A game in progress. `read_record` makes one from text, and `str` gives the text back.
-
-    `players` and `claims` are in seat order, with None for no claim. `events` are in the order
-    that they happened. `me` and the `trusted` are taken to be good.
-    """
+class History:
+    """The public facts that the rules depend on: the claims, and the events so far."""
 
     players: tuple[str, ...]
     claims: tuple[str | None, ...]
     events: tuple[Event, ...] = ()
-    me: int | None = None
-    trusted: tuple[int, ...] = ()
-    not_in_play: tuple[str, ...] = ()
 
     @cached_property
     def alive(self) -> tuple[int, ...]:
@@ -118,62 +112,15 @@ class Record:
         place = self.alive.index(seat)
         return self.alive[place - 1], self.alive[(place + 1) % len(self.alive)]
 
-    def then(self, event: Event) -> "Record":
-        """The record with one more event."""
+    def then(self, event: Event) -> Self:
+        """The same with one more event."""
         return replace(self, events=(*self.events, event))
 
-    def morning(self, day: int) -> "Record":
-        """The record as it stood on the morning of `day`, after the night's reports."""
+    def morning(self, day: int) -> Self:
+        """The same as it stood on the morning of `day`, after the night's reports."""
         night = self._nights[whole("day", day, 1, self.day) - 1]
         return replace(self, events=self.events[: night + 1])
 
     @cached_property
     def _nights(self) -> list[int]:
         return [k for k, event in enumerate(self.events) if isinstance(event, Night)]
-
-    def __str__(self) -> str:
-        headers = {
-            "Seats": self.players,
-            "Me": [] if self.me is None else [self.players[self.me]],
-            "Trust": [self.players[seat] for seat in self.trusted],
-            "Not in play": self.not_in_play,
-        }
-        lines = [f"{header}: {', '.join(names)}" for header, names in headers.items() if names]
-        lines.append("")
-        lines += [
-            f"{name} claims {claim}" for name, claim in zip(self.players, self.claims) if claim
-        ]
-        for k, event in enumerate(self.events):
-            told = _event_lines(event, self.players)
-            if isinstance(event, Night):
-                day = self._nights.index(k) + 1
-                told = ["", f"Night {day}", *told, "", f"Day {day}"]
-            lines += told
-        return "\n".join(lines) + "\n"
-
-
-def _event_lines(event: Event, names: tuple[str, ...]) -> list[str]:
-    def fate(words: str) -> list[str]:
-        return [] if event.victim is None else [f"{names[event.victim]} {words}"]
-
-    match event:
-        case Night():
-            return fate("dies") + [_report_line(report, names) for report in event.reports]
-        case Shot():
-            return [f"{names[event.shooter]} shoots {names[event.target]}", *fate("dies")]
-        case Nomination():
-            nomination = f"{names[event.nominator]} nominates {names[event.nominee]}"
-            return [nomination, *fate("is executed at once")]
-        case Execution():
-            return fate("is executed")
-
-
-def _report_line(report: Report, names: tuple[str, ...]) -> str:
-    speaker, named = names[report.speaker], [names[seat] for seat in report.seats]
-    if report.character:
-        return f"{speaker} learns {' or '.join(named)} is the {report.character}"
-    if len(named) == 2:
-        return f"{speaker} checks {' and '.join(named)}: {'yes' if report.number else 'no'}"
-    if named:
-        return f"{speaker} protects {named[0]}"
-    return f"{speaker} learns {report.number}"

@@ -9,12 +9,12 @@ import pandas as pd
 
 from lastalive._checks import whole
 from lastalive._progress import progress
-from lastalive.trouble_brewing._forward import Batch, all_batches, batches, possible_fibbers
-from lastalive.trouble_brewing._model import Model, valid_model
-from lastalive.trouble_brewing._reader import read_record
-from lastalive.trouble_brewing._record import Record
-from lastalive.trouble_brewing._story import tell
-from lastalive.trouble_brewing._worlds import IMP, Array
+from lastalive.trouble_brewing._record.reader import read_record
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.model import Model, valid_model
+from lastalive.trouble_brewing._rules.worlds import IMP, Array
+from lastalive.trouble_brewing._solver.forward import Batch, all_batches, batches, possible_fibbers
+from lastalive.trouble_brewing._solver.story import tell
 
 MAX_TOLD = 1_000
 

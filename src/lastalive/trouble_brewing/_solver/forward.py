@@ -11,18 +11,19 @@ from functools import partial
 
 import numpy as np
 
-from lastalive.trouble_brewing import _deaths as deaths
-from lastalive.trouble_brewing._characters import CODE
-from lastalive.trouble_brewing._deals import deals, evil_teams, prior
-from lastalive.trouble_brewing._information import (
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules import deaths
+from lastalive.trouble_brewing._rules.history import Event, Execution, Night, Nomination, Report
+from lastalive.trouble_brewing._rules.information import (
     as_answer,
     made_up_chances,
     question,
     true_chance,
 )
-from lastalive.trouble_brewing._model import Model
-from lastalive.trouble_brewing._record import Event, Execution, Night, Nomination, Record, Report
-from lastalive.trouble_brewing._worlds import IMP, Array, Worlds, first_worlds, look_table
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import CODE
+from lastalive.trouble_brewing._rules.worlds import IMP, Array, Worlds, first_worlds, look_table
+from lastalive.trouble_brewing._solver.deals import deals, evil_teams, prior
 
 
 @dataclass

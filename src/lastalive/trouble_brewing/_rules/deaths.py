@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lastalive.trouble_brewing._characters import CODE
-from lastalive.trouble_brewing._record import Nomination, Record, Shot
-from lastalive.trouble_brewing._worlds import IMP, LOOK, Array, Worlds
+from lastalive.trouble_brewing._rules.history import History, Nomination, Shot
+from lastalive.trouble_brewing._rules.script import CODE
+from lastalive.trouble_brewing._rules.worlds import IMP, LOOK, Array, Worlds
 
 
 def poison_chances(worlds: Worlds) -> Array:
@@ -78,7 +78,7 @@ def heir_chance(worlds: Worlds, heir: Array, at_night: bool) -> Array:
     return np.where(scarlet_woman, heir == CODE["Scarlet Woman"], star_pass)
 
 
-def fatal_chance(worlds: Worlds, record: Record, move: Shot | Nomination) -> Array:
+def fatal_chance(worlds: Worlds, record: History, move: Shot | Nomination) -> Array:
     """The chance that a shot kills its target, or that a nomination executes its nominator."""
     if isinstance(move, Shot):
         name, owner, victim, look = "Slayer", move.shooter, move.target, IMP
@@ -95,7 +95,7 @@ def saint_loses(worlds: Worlds, seat: int) -> Array:
     return worlds.works("Saint") & (worlds.characters[seat] == CODE["Saint"])
 
 
-def mayor_wins(worlds: Worlds, record: Record) -> Array:
+def mayor_wins(worlds: Worlds, record: History) -> Array:
     """Whether good wins if the day ends now."""
     return worlds.works("Mayor") & (len(record.alive) == 3 and record.executed is None)
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lastalive.trouble_brewing._characters import CHARACTERS, CODE, NAMES
-from lastalive.trouble_brewing._forward import Batch
-from lastalive.trouble_brewing._model import Model
-from lastalive.trouble_brewing._record import Night, Record
-from lastalive.trouble_brewing._worlds import IMP, Array
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.history import Night
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import CHARACTERS, CODE, NAMES
+from lastalive.trouble_brewing._rules.worlds import IMP, Array
+from lastalive.trouble_brewing._solver.forward import Batch
 
 Poisonings = list[tuple[int, int]]  # Nights and seats.
 

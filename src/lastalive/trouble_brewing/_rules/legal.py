@@ -1,7 +1,14 @@
 """What cannot happen in any world: the checks that need only the record so far."""
 
-from lastalive.trouble_brewing._characters import KINDS
-from lastalive.trouble_brewing._record import Execution, Move, Nomination, Record, Report, Shot
+from lastalive.trouble_brewing._rules.history import (
+    Execution,
+    History,
+    Move,
+    Nomination,
+    Report,
+    Shot,
+)
+from lastalive.trouble_brewing._rules.script import KINDS
 
 ONE_OF_TWO = {"Washerwoman": "Townsfolk", "Librarian": "Outsider", "Investigator": "Minion"}
 FORMS = {
@@ -17,7 +24,7 @@ FORMS = {
 }
 
 
-def why_silent(record: Record, speaker: int, victim: int | None) -> str | None:
+def why_silent(record: History, speaker: int, victim: int | None) -> str | None:
     """Why a player has nothing to report of the coming night, in which `victim` dies."""
     claim, first_night = record.claims[speaker], record.day == 0
     if claim not in FORMS:
@@ -37,7 +44,7 @@ def why_silent(record: Record, speaker: int, victim: int | None) -> str | None:
     return None
 
 
-def check_report(record: Record, report: Report, victim: int | None) -> None:
+def check_report(record: History, report: Report, victim: int | None) -> None:
     """Refuse a report of the coming night that the claimed character cannot make."""
     name, claim = record.players[report.speaker], record.claims[report.speaker] or ""
     if reason := why_silent(record, report.speaker, victim):
@@ -48,7 +55,7 @@ def check_report(record: Record, report: Report, victim: int | None) -> None:
         raise ValueError(f"{name} claims {claim}, so expected '{FORMS[claim]}'")
 
 
-def _has_form(record: Record, report: Report, claim: str) -> bool:
+def _has_form(record: History, report: Report, claim: str) -> bool:
     match claim, report.seats, report.character, report.number:
         case "Chef", (), None, int(pairs):
             return pairs <= len(record.players)
@@ -65,7 +72,7 @@ def _has_form(record: Record, report: Report, claim: str) -> bool:
     return False
 
 
-def check_move(record: Record, move: Move) -> None:
+def check_move(record: History, move: Move) -> None:
     """Refuse a move that cannot be the next thing to happen today."""
     if not isinstance(move, Shot) and record.executed is not None:
         raise ValueError(f"today's one execution is over: {record.players[record.executed]} died")
@@ -85,6 +92,6 @@ def check_move(record: Record, move: Move) -> None:
                 raise ValueError("only a Slayer's first shot can kill")
 
 
-def check_alive(record: Record, seat: int, to: str) -> None:
+def check_alive(record: History, seat: int, to: str) -> None:
     if seat not in record.alive:
         raise ValueError(f"{record.players[seat]} is already dead, and cannot {to}")

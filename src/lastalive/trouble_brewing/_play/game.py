@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lastalive._checks import show, valid_seed, whole
-from lastalive.trouble_brewing._characters import legal_bag, table_size
-from lastalive.trouble_brewing._legal import check_move
-from lastalive.trouble_brewing._model import Model, valid_model
-from lastalive.trouble_brewing._record import MAX_DAYS, Execution, Move, Record
-from lastalive.trouble_brewing._story import sentence
-from lastalive.trouble_brewing._storyteller import GameOver, Storyteller, deal_out, random_bag
-from lastalive.trouble_brewing._towns import Square, Strategy, valid_town
+from lastalive.trouble_brewing._play.storyteller import GameOver, Storyteller, deal_out, random_bag
+from lastalive.trouble_brewing._play.towns import Square, Strategy, valid_town
+from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.history import MAX_DAYS, Execution, Move
+from lastalive.trouble_brewing._rules.legal import check_move
+from lastalive.trouble_brewing._rules.model import Model, valid_model
+from lastalive.trouble_brewing._rules.script import legal_bag, table_size
+from lastalive.trouble_brewing._solver.story import sentence
 
 MAX_MOVES = 40  # In one day: more than a shot and a nomination by everyone.
 MAX_GAMES = 10**7

@@ -1,0 +1,1 @@
+"""Whole games: the Storyteller, towns, runs of games and advice."""

@@ -1,0 +1,1 @@
+"""What the town saw: the values, their reader and its checks."""

@@ -1,0 +1,91 @@
+"""The record: what the town saw and supposes, as an immutable value that prints as text."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lastalive.trouble_brewing._rules.history import (
+    Event,
+    Execution,
+    History,
+    Night,
+    Nomination,
+    Report,
+    Shot,
+)
+
+
+class Supposition(NamedTuple):
+    """That a seat is "evil" or a character, or unless `holds` that it is not.
+
+    The Imp means the living one. Any other character is as dealt.
+    """
+
+    seat: int
+    what: str
+    holds: bool = True
+
+
+@dataclass(frozen=True)
+class Record(History):
+    """A game in progress. `read_record` makes one from text, and `str` gives the text back.
+
+    `players` and `claims` are in seat order, with None for a seat that has not named one
+    character. `vague` pairs such a seat with the characters that it says it is among. `events` are
+    in the order that they happened. `me` and the `trusted` are taken to be good. `notes` say how
+    doubtful lines of the text were read.
+    """
+
+    me: int | None = None
+    trusted: tuple[int, ...] = ()
+    not_in_play: tuple[str, ...] = ()
+    in_play: tuple[str, ...] = ()
+    vague: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    supposed: tuple[Supposition, ...] = ()
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+    def __str__(self) -> str:
+        headers = {
+            "Seats": self.players,
+            "Me": [] if self.me is None else [self.players[self.me]],
+            "Trust": [self.players[seat] for seat in self.trusted],
+            "Not in play": self.not_in_play,
+        }
+        lines = [f"{header}: {', '.join(names)}" for header, names in headers.items() if names]
+        lines.append("")
+        lines += [
+            f"{name} claims {claim}" for name, claim in zip(self.players, self.claims) if claim
+        ]
+        for k, event in enumerate(self.events):
+            told = _event_lines(event, self.players)
+            if isinstance(event, Night):
+                day = self._nights.index(k) + 1
+                told = ["", f"Night {day}", *told, "", f"Day {day}"]
+            lines += told
+        return "\n".join(lines) + "\n"
+
+
+def _event_lines(event: Event, names: tuple[str, ...]) -> list[str]:
+    def fate(words: str) -> list[str]:
+        return [] if event.victim is None else [f"{names[event.victim]} {words}"]
+
+    match event:
+        case Night():
+            return fate("dies") + [_report_line(report, names) for report in event.reports]
+        case Shot():
+            return [f"{names[event.shooter]} shoots {names[event.target]}", *fate("dies")]
+        case Nomination():
+            nomination = f"{names[event.nominator]} nominates {names[event.nominee]}"
+            return [nomination, *fate("is executed at once")]
+        case Execution():
+            return fate("is executed")
+
+
+def _report_line(report: Report, names: tuple[str, ...]) -> str:
+    speaker, named = names[report.speaker], [names[seat] for seat in report.seats]
+    if report.character:
+        return f"{speaker} learns {' or '.join(named)} is the {report.character}"
+    if len(named) == 2:
+        return f"{speaker} checks {' and '.join(named)}: {'yes' if report.number else 'no'}"
+    if named:
+        return f"{speaker} protects {named[0]}"
+    return f"{speaker} learns {report.number}"

@@ -1,0 +1,1 @@
+"""What can happen, and how likely each free choice is."""

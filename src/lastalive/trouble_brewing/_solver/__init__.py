@@ -1,0 +1,1 @@
+"""From a record to the worlds that fit it, and their chances."""
