@@ -24,7 +24,7 @@ _FORMS = {
     "shoots": r"<who> shoots <a>",
     "nominates": r"<who> nominates <a>",
     "executed at once": r"<who> (?:is|was) executed at once",
-    "executed": r"<who> (?:is|was) executed",
+    "executed": r"<who> (?:is|was) executed(?: by vote)?",
     "dies": r"<who> die[sd]",
 }
 _EXPECTED = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lastalive._checks import whole
 from lastalive.trouble_brewing._rules.history import (
     Event,
     Execution,
@@ -12,6 +13,13 @@ from lastalive.trouble_brewing._rules.history import (
     Report,
     Shot,
 )
+from lastalive.trouble_brewing._rules.script import CLAIMABLE, KINDS
+
+# The words that claim several characters at once.
+GROUPS = {
+    kind: tuple(name for name in KINDS[kind] if name in CLAIMABLE)
+    for kind in ("Townsfolk", "Outsider")
+}
 
 
 class Supposition(NamedTuple):
@@ -43,25 +51,57 @@ class Record(History):
     supposed: tuple[Supposition, ...] = ()
     notes: tuple[str, ...] = field(default=(), compare=False)
 
+    def claim(self, seat: int) -> str:
+        """A seat's claim in words: "Empath", "Townsfolk", "Chef or Monk", or "" for none."""
+        names = self._among(whole("seat", seat, 0, len(self.players) - 1))
+        for word, group in GROUPS.items():
+            if set(group) <= set(names):
+                names = tuple(word if name in group else name for name in names)
+        return " or ".join(dict.fromkeys(names))
+
+    def _among(self, seat: int) -> tuple[str, ...]:
+        claim = self.claims[seat]
+        return (claim,) if claim else dict(self.vague).get(seat, ())
+
     def __str__(self) -> str:
         headers = {
             "Seats": self.players,
             "Me": [] if self.me is None else [self.players[self.me]],
             "Trust": [self.players[seat] for seat in self.trusted],
+            "In play": self.in_play,
             "Not in play": self.not_in_play,
+            "Suppose": [_supposition(supposed, self.players) for supposed in self.supposed],
         }
         lines = [f"{header}: {', '.join(names)}" for header, names in headers.items() if names]
         lines.append("")
-        lines += [
-            f"{name} claims {claim}" for name, claim in zip(self.players, self.claims) if claim
-        ]
+        claims = map(self.claim, range(len(self.players)))
+        lines += [f"{name} claims {claim}" for name, claim in zip(self.players, claims) if claim]
         for k, event in enumerate(self.events):
             told = _event_lines(event, self.players)
             if isinstance(event, Night):
                 day = self._nights.index(k) + 1
                 told = ["", f"Night {day}", *told, "", f"Day {day}"]
+            elif looks_like_the_virgin(self, k):
+                told[0] += " by vote"
             lines += told
         return "\n".join(lines) + "\n"
+
+
+def looks_like_the_virgin(record: Record, k: int) -> bool:
+    """Whether event k is a vote that a reader could take for a claimed Virgin's doing."""
+    match record.events[k - 1], record.events[k]:
+        case Nomination(nominator, nominee), Execution(victim) if nominator == victim:
+            before = History(record.players, record.claims, record.events[: k - 1])
+            unspent = nominee in before.alive and not before.was_nominated(nominee)
+            return unspent and "Virgin" in record._among(nominee)
+    return False
+
+
+def _supposition(supposed: Supposition, names: tuple[str, ...]) -> str:
+    seat, what, holds = supposed
+    if what == "evil":
+        return f"{names[seat]} is {'evil' if holds else 'good'}"
+    return f"{names[seat]} is {'the' if holds else 'not the'} {what}"
 
 
 def _event_lines(event: Event, names: tuple[str, ...]) -> list[str]:
