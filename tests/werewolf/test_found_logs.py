@@ -193,6 +193,32 @@ def test_a_folder_and_its_archive_count_once(tmp_path):
     assert len(list(read_logs([pack(tmp_path / "logs"), pack(tmp_path / "logs.zip")]))) == 4
 
 
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_different_games_with_one_name_are_all_read(tmp_path, caplog):
+    games = [edited(("team1", name)).encode() for name in "abcdea"]
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as zipped:
+        for game in games:
+            zipped.writestr("game.log", game)
+    with tarfile.open(tmp_path / "a.tar", "w") as tarred:
+        for game in games:
+            (member := tarfile.TarInfo("game.log")).size = len(game)
+            tarred.addfile(member, io.BytesIO(game))
+        (link := tarfile.TarInfo("more")).type = tarfile.SYMTYPE
+        tarred.addfile(link)
+    for name in "a.zip", "a.tar":
+        assert [log.names[1] for log in read_logs(tmp_path / name)] == list("abcde")
+    assert "a.tar/more: a link" in caplog.text
+
+
+def test_linked_folders_are_read_once_and_a_broken_link_is_named(tmp_path, caplog):
+    (top := tmp_path / "top").mkdir()
+    links = {"linked": pack(tmp_path / "logs"), "loop": top, "gone": tmp_path / "nowhere"}
+    for name, target in links.items():
+        (top / name).symlink_to(target, target_is_directory=True)
+    assert [log.names[1] for log in read_logs(top)] == ["first", "second", "third", "fourth"]
+    assert caplog.text.count("gone: the link leads nowhere") == 1
+
+
 def test_damaged_archives_are_named(tmp_path, caplog):
     path = pack(tmp_path / "logs.tar.gz")
     path.write_bytes(path.read_bytes()[:20_000])

@@ -6,6 +6,7 @@ import logging
 import lzma
 import os
 import re
+import stat
 import tarfile
 import zipfile
 import zlib
@@ -89,13 +90,26 @@ def _files(paths: list[Path]) -> list[Path]:
     found: dict[object, Path] = {}
     for path in paths:
         path.stat()  # A mistyped path is an error, not a bad file to skip.
-        files = [path]
-        if path.is_dir():
-            inside = [file for file in path.rglob("*") if _is(file.name, LOGS + ARCHIVES)]
-            files = sorted((file for file in inside if not file.is_dir()), key=_game_order)
-        for file in files:
+        for file in sorted(_inside(path), key=_game_order) if path.is_dir() else [path]:
             found.setdefault(os.path.normcase(os.path.realpath(file)), file)
     return list(found.values())
+
+
+def _inside(top: Path) -> Iterator[Path]:
+    """A folder's logs, archives and broken links. Links to folders are followed, each once."""
+    visited = set()
+    walk = os.walk(top, onerror=lambda why: _skip(why.filename, why.strerror), followlinks=True)
+    for folder, folders, names in walk:
+        if (real := os.path.realpath(folder)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders.sort()
+        for file in (Path(folder, name) for name in names):
+            if _is(file.name, LOGS + ARCHIVES):
+                yield file
+            elif not os.path.exists(file):
+                _skip(file, "the link leads nowhere")
 
 
 def _entries(files: list[Path]) -> Iterator[Entry]:
@@ -113,32 +127,34 @@ def _entries(files: list[Path]) -> Iterator[Entry]:
 
 def _zipped(path: Path) -> Iterator[Entry]:
     with zipfile.ZipFile(path) as archive:
-        for name in sorted(set(archive.namelist()), key=_game_order):
-            if _wanted(path, name):
-                yield f"{path}/{name}", partial(_bytes, archive.open, name)
+        for member in sorted(archive.infolist(), key=lambda member: _game_order(member.filename)):
+            if _wanted(path, member.filename, stat.S_ISLNK(member.external_attr >> 16)):
+                yield f"{path}/{member.filename}", partial(_bytes, archive.open, member)
 
 
 def _tarred(path: Path) -> Iterator[Entry]:
     """A tar archive can be read only from front to back, so its logs are held, then sorted."""
-    held: dict[str, bytes] = {}
+    held: list[tuple[str, bytes]] = []  # Several may have one name.
     size = 0
     with tarfile.open(path) as archive, progress(archive, unit="file") as members:
         try:
             for member in members:
-                if not (member.isfile() and _wanted(path, member.name)):
+                if not (_wanted(path, member.name, member.issym()) and member.isfile()):
                     continue
-                held[member.name] = zlib.compress(_bytes(archive.extractfile, member), 1)
-                if (size := size + len(held[member.name])) > MAX_HELD:
+                data = zlib.compress(_bytes(archive.extractfile, member), 1)
+                held.append((member.name, data))
+                if (size := size + len(data)) > MAX_HELD:
                     raise ValueError(f"it holds more than {MAX_HELD >> 20} MB; unpack it")
         except UNREADABLE as error:
             _skip(f"the rest of {path}", error)
-    for name in sorted(held, key=_game_order):
-        yield f"{path}/{name}", partial(zlib.decompress, held.pop(name))
+    for name, data in sorted(held, key=lambda entry: _game_order(entry[0])):
+        yield f"{path}/{name}", partial(zlib.decompress, data)
 
 
-def _wanted(archive: Path, name: str) -> bool:
-    if _is(name, ARCHIVES):
-        _skip(f"{archive}/{name}", "an archive inside another must be unpacked")
+def _wanted(archive: Path, name: str, is_link: bool) -> bool:
+    if is_link or _is(name, ARCHIVES):
+        _skip(f"{archive}/{name}", "a link or an archive inside an archive must be unpacked")
+        return False
     return _is(name, LOGS)
 
 
