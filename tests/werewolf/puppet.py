@@ -18,6 +18,8 @@ if folder:
     child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(300)"])
     for pid in os.getpid(), child.pid:
         Path(folder, str(pid)).touch()
+if misdeed == "second-time":  # It plays one set, and can never start again.
+    misdeed = "cannot-start" if len(os.listdir(folder)) > 2 else ""
 if misdeed == "stays-away":
     time.sleep(300)
 if misdeed == "cannot-start":
@@ -37,7 +39,11 @@ for line in link.makefile("rb"):
         reply = b'{"agentIdx":%d}' % int(rng.choice([s for s in alive if s not in info["roleMap"]]))
     if reply and misdeed == "rubbish":
         reply = b"\xff\x1b[2J,rubbish\nand more"
+    if request == "TALK" and misdeed == "dies-at-once":
+        raise KeyError("oops")
     if request == "TALK" and games == 3:
+        if misdeed.isdigit():
+            reply = b"x" * int(misdeed)
         if misdeed == "hangs":
             time.sleep(300)
         if misdeed == "dies":

@@ -1,8 +1,14 @@
+import io
+import re
 import tracemalloc
+from collections import Counter
+from importlib.resources import files
 
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
+from lastalive.cli import run
 from lastalive.werewolf import Agent, AgentError, Log, arena, compare, make_agent, parse
 from lastalive.werewolf._engine.rules import team
 
@@ -46,14 +52,14 @@ def test_processes_and_dask_change_nothing():
 def test_memory_lasts_one_set():
     seen = []
 
-    class Counter(Agent):
+    class Keeper(Agent):
         games = 0
 
         def finish(self, view, roles):
             self.games += 1
             seen.append((self.games, view.seat))
 
-    arena(Counter, "random", games=250)
+    arena(Keeper, "random", games=250)
     assert [games for games, _ in seen] == [*range(1, 101)] * 2 + [*range(1, 51)]
     assert len({seat for _, seat in seen[:100]}) == 1
 
@@ -148,3 +154,62 @@ def test_the_paired_interval_is_agresti_and_mins():
     half = 1.959964 * (b + c - (b - c) ** 2 / n) ** 0.5 / n
     row = compare("killer-queen", "random", games=60).iloc[-1]
     assert [row.low, row.high] == pytest.approx([(b - c) / n - half, (b - c) / n + half])
+
+
+@pytest.mark.parametrize("role", ["seer", "VILLAGER"])
+def test_one_role_is_played_and_the_rest_are_dealt_evenly(role):
+    games = []
+    table = arena("random", "random", games=2_000, role=role, on_game=games.append)
+    assert table.role.tolist() == [role.upper(), "all", "village"] and (table.games == 2_000).all()
+    places = Counter()  # Of the werewolf, among the other four seats.
+    for game in games:
+        roles = [line.split(",")[3] for line in game.log.splitlines()[:5]]
+        assert roles.pop(game.seat - 1) == game.role == role.upper()
+        places[roles.index("WEREWOLF")] += 1
+    assert all(abs(places[place] - 500) < 4 * 19.4 for place in range(4))  # Standard errors.
+    with pytest.raises(ValueError, match=r"POSSESSED, WEREWOLF here, not 'MEDIUM'"):
+        arena(role="medium")
+
+
+def test_why_counts_what_the_logs_show():
+    games, rows = [], []
+    table = arena("talker", players=9, games=60, why=True, on_game=games.append).set_index("role")
+    for game in games:
+        lines, seat = [line.split(",") for line in game.log.splitlines()], str(game.seat)
+        roles = {line[2]: line[3] for line in lines if line[1] == "status"}
+        last_votes = {line[0]: line[3] for line in lines if line[1:3] == ["vote", seat]}
+        executed = any(line[1:3] == ["execute", seat] for line in lines)
+        eaten = any(line[1:] == ["attack", seat, "true"] for line in lines)
+        hits = sum(roles[target] == "WEREWOLF" for target in last_votes.values())
+        for role in game.role, "all":
+            rows.append((role, len(last_votes), hits, executed, eaten, not (executed or eaten)))
+    ends = ["executed", "eaten", "survived"]
+    by_role = pd.DataFrame(rows, columns=["role", "votes", "hits", *ends]).groupby("role")
+    sums, shown = by_role.sum(), table.loc[list(by_role.groups)]
+    assert shown.votes.tolist() == sums.votes.tolist()
+    assert shown.on_werewolf.tolist() == (sums.hits / sums.votes).tolist()
+    assert shown[ends].to_numpy() == pytest.approx(by_role[ends].mean().to_numpy())
+    assert table.iloc[:, :5].equals(arena("talker", players=9, games=60).set_index("role"))
+
+
+def test_the_commands_take_role_and_why(capsys):
+    def printed(command):
+        options = "--agent=talker --against=random --role=seer --games=50 --workers=1 --csv"
+        assert run(["werewolf", *command.split(), *options.split()]) == 0
+        return pd.read_csv(io.StringIO(capsys.readouterr().out))
+
+    options = {"against": "random", "role": "SEER", "games": 50}
+    gains, rates = compare("talker", "random", **options), arena("talker", why=True, **options)
+    pd.testing.assert_frame_equal(printed("compare --baseline=random"), gains)
+    pd.testing.assert_frame_equal(printed("arena --why"), rates.astype({"votes": float}))
+    assert gains.role.tolist() == ["SEER", "all"] and gains.wins[0] == rates.wins[0]
+
+
+def test_the_manuals_first_agent_and_sentences_are_legal(caplog):
+    manual = files("lastalive.werewolf").joinpath("README.md").read_text("utf-8")
+    section = manual.split("## A first agent")[1].split("\n## ")[0]
+    exec(section.split("```python")[1].split("```")[0], names := {})
+    gain = compare(names["Honest"], "random", "talker", role="SEER", games=300).iloc[-1]
+    assert gain.low > 0 and "illegal" not in caplog.text and "ungrammatical" not in caplog.text
+    texts = re.findall(r"`([A-Z]+ (?:Agent|ANY|TALK)[^`]*)`", section)
+    assert len(texts) > 6 and [parse(text, 4).text(4) for text in texts] == texts

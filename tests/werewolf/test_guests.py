@@ -1,7 +1,9 @@
 """Real processes as guests, well and badly behaved."""
 
+import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from lastalive.werewolf import Guest, Log, arena, tournament
+from lastalive.cli import run
+from lastalive.werewolf import Agent, AgentError, Guest, Log, arena, fit, score, tournament
+from lastalive.werewolf._wire.program import KEPT_BYTES, Program
 
 PUPPET = [sys.executable, "-S", str(Path(__file__).with_name("puppet.py")), "{host}", "{port}"]
 posix = pytest.mark.skipif(os.name != "posix", reason="process groups")
@@ -35,12 +39,11 @@ def survivors(folder):
 @pytest.mark.parametrize(
     ("misdeed", "games", "message"),
     [
-        ("stays-away", 0, "in game 0 it did not connect within 2 s"),
-        ("cannot-start", 0, '(exit status 1), after printing "ModuleNotFoundError: No module'),
-        ("hangs", 2, "in game 2 it hung for 2 s at TALK"),
+        ("hangs", 2, "in game 2 it hung for 2 s at TALK\n    The requests before that: "),
         ("drips", 2, "in game 2 it hung for 2 s at TALK"),
         ("floods", 2, "in game 2 it sent a line of more than 64 KB at TALK"),
-        ("dies", 2, "hung up at TALK (exit status 1), after printing \"KeyError: 'oops'\""),
+        (str(2**16 + 1), 2, "in game 2 it sent a line of more than 64 KB at TALK"),
+        ("dies", 2, "raise KeyError(\"oops\")\n    KeyError: 'oops'"),
     ],
 )
 def test_a_failing_guest_is_named_and_costs_others_nothing(
@@ -55,6 +58,78 @@ def test_a_failing_guest_is_named_and_costs_others_nothing(
     assert results.conduct.illegal_moves.sum() == results.conduct.bad_talk.sum() == 0
     assert [line for line in caplog.messages if line.startswith("bad: ") and message in line]
     assert soon(lambda: not survivors(tmp_path))
+
+
+def test_a_line_of_64_kb_is_only_bad_talk():
+    conduct = tournament([Guest([*PUPPET, str(2**16)]), "random"], games=3, always="guest").conduct
+    assert conduct.failures[0] == 0 < conduct.bad_talk[0]
+
+
+@pytest.mark.parametrize(
+    ("command", "misdeed", "message"),
+    [
+        ("arena --workers=1 --agent", "stays-away", "did not connect within 2 s"),
+        ("arena --workers=2 --against", "cannot-start", "\n    ModuleNotFoundError: No module"),
+        ("tournament --workers=1 --agent=random --agent", "cannot-start", "(exit status 1)"),
+        ("compare --workers=1 --agent=random --baseline", "dies-at-once", "hung up at TALK"),
+    ],
+)
+def test_a_guest_that_never_plays_stops_the_run(command, misdeed, message, capsys):
+    guest = "bad=" + shlex.join([*PUPPET, misdeed])
+    assert run(["werewolf", *command.split(), guest, "--timeout=2", "--games=1e9"]) == 1
+    printed, error = capsys.readouterr()
+    assert not printed and error.startswith("error: guest bad never finished a game: it ")
+    assert message in error
+
+
+def test_a_program_that_cannot_be_run(tmp_path):
+    (program := tmp_path / "text").write_text("no interpreter is named")
+    program.chmod(0o755)
+    with pytest.raises(AgentError, match=r"(?s)never finished a game.*text"):
+        arena(Guest([program, "{port}"]))
+
+
+def test_a_guest_that_has_played_gets_a_stand_in_when_it_cannot_start(tmp_path, caplog):
+    table = arena(Guest([*PUPPET, "second-time", tmp_path]), "random", games=101)
+    assert table.games.max() == 100 and "in game 100 it ended before it connected" in caplog.text
+
+
+def test_a_stand_in_is_marked_and_left_out_of_fit_and_score():
+    logs, asked = [], set()
+    pool = {"bad": Guest([*PUPPET, "dies"]), "talker": "talker"}
+    tournament(pool, games=6, always="bad", on_log=lambda _, log: logs.append(Log(log)))
+    [seat] = [at for at, name in logs[0].names.items() if name == "bad"]
+    assert [log.stand_ins for log in logs] == [()] * 2 + [(seat,)] * 4
+    assert logs[2].names[seat] == "stand-in for bad"
+
+    def first_words(log):
+        """How many players' first words were counted."""
+        situations = json.loads(fit([log]).to_json())["players"]["5"]["situations"]
+        first = [acts for name, acts in situations.items() if name.startswith("manner")]
+        return sum(sum(acts["unaimed"]["chances"]) for acts in first)
+
+    unmarked = Log(logs[2].text.replace("stand-in for ", ""))
+    assert first_words(logs[2]) == first_words(unmarked) - 1
+
+    class Watcher(Agent):
+        def belief(self, view):
+            asked.add(view.seat)
+            return super().belief(view)
+
+    forecasts = score(logs[2:], Watcher).forecasts[0]
+    votes = [(log, log.view(1, day).alive) for log in logs[2:] for day in range(1, log.days)]
+    real = [[log.roles[at] for at in alive if at != seat] for log, alive in votes]
+    assert forecasts == sum((len(rs) - rs.count("WEREWOLF")) * (len(rs) - 1) for rs in real)
+    assert asked and seat not in asked
+
+
+def test_only_the_end_of_a_chatty_program_is_kept():
+    trace = "'Exception in main\\n' + '\\tat a.b\\n' * 30"
+    program = Program([sys.executable, "-S", "-c", f"raise SystemExit('la\\n' * 10**7 + {trace})"])
+    program.wait(30)
+    program.end()
+    assert program.status == 1 and len(program._errors) == KEPT_BYTES
+    assert program.last_errors() == ["Exception in main", *["    at a.b"] * 12]
 
 
 def test_rubbish_is_counted_and_reaches_neither_logs_nor_terminal(caplog):
@@ -79,10 +154,19 @@ def test_a_guest_starts_afresh_for_each_set_and_never_outstays_it(workers, tmp_p
     assert soon(lambda: not survivors(tmp_path))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are orphans adopted")
+@pytest.mark.parametrize("wrapper", ["timeout 600", "setsid --fork"])
+def test_a_guest_that_leaves_its_process_group_is_still_ended(wrapper, tmp_path):
+    arena(Guest([*wrapper.split(), *PUPPET, "lingers", tmp_path]), "random", games=1)
+    assert soon(lambda: not survivors(tmp_path))
+
+
 @posix
-@pytest.mark.parametrize(("stop", "workers"), [("SIGINT", 1), ("SIGINT", 2), ("SIGKILL", 1)])
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_stopping_the_command_stops_its_guests(stop, workers, tmp_path):
-    guest = shlex.join([*PUPPET, "stays-away", str(tmp_path)])
+    wrapper = ["timeout", "600"] if shutil.which("timeout") else []
+    guest = shlex.join([*wrapper, *PUPPET, "stays-away", str(tmp_path)])
     command = [sys.executable, "-m", "lastalive", "werewolf", "arena", "--agent", guest]
     with subprocess.Popen([*command, f"--workers={workers}", "--timeout=100"]) as process:
         started = soon(lambda: len(list(tmp_path.iterdir())) == 2 * workers)
@@ -94,9 +178,18 @@ def test_stopping_the_command_stops_its_guests(stop, workers, tmp_path):
 def test_no_shell_reads_the_command_and_we_listen_on_loopback(tmp_path):
     script = "import sys; open(sys.argv[1], 'w').write(' '.join(sys.argv[2:])); sys.exit(1)"
     start = shlex.join([sys.executable, "-S", "-c", script, str(tmp_path / "words")])
-    arena(Guest(start + " {name} {host} $HOME ; * {other} {port}", "me"), games=1)
+    with pytest.raises(AgentError):
+        arena(Guest(start + " {name} {host} $HOME ; * {other} {port}", "me"), games=1)
     *words, port = (tmp_path / "words").read_text().split()
     assert words == ["me", "127.0.0.1", "$HOME", ";", "*", "{other}"] and int(port)
+
+
+@posix
+def test_windows_paths_and_posix_escapes_both_survive():
+    windows = Guest(r'C:\py\python.exe "D:\my agents\2.py" ..\..\a {port}').command
+    assert windows == (r"C:\py\python.exe", r"D:\my agents\2.py", r"..\..\a", "{port}")
+    escaped = r"""my\ agent lib/\* 'a\n' "\"b\"" c\\d {port}"""
+    assert list(Guest(escaped).command) == shlex.split(escaped)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +200,8 @@ def test_no_shell_reads_the_command_and_we_listen_on_loopback(tmp_path):
         ({"command": ["java", 3, "{port}"]}, "cannot read the command"),
         ({"command": ["java", "\0", "{port}"]}, "null character"),
         ({"command": "no-such-program {port}"}, "there is no program 'no-such-program'"),
+        ({"command": "java \0 {port}"}, "null character"),
+        ({"name": "stand-in for me"}, "start with"),
         ({"name": "a,b"}, "comma"),
         ({"name": "a\nb"}, "printable"),
         ({"name": "=1+1"}, "formula"),

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import pytest
 
@@ -30,9 +31,34 @@ def test_each_fault_is_counted_and_one_is_shown(play, method, reply, fault, capl
     calls = []
     play(type("Mine", (Agent,), {method: lambda *_: calls.append(1) or reply}), games=120)
     [warning] = [message for message in caplog.messages if "100 ms" not in message]
+    count = f"{len(calls):,}"
     assert re.fullmatch(
-        rf"Mine: {fault}.*: {len(calls):,}\. First: {method} gave {reply!r} in game \d+", warning
+        rf"Mine: {fault}.*: {count}\. First: {method} gave {reply!r} \((.*)\) on day \d of game \d+"
+        rf"\n    {method}, \1: {count}",
+        warning,
     )
+
+
+def test_illegal_moves_are_counted_by_kind(caplog):
+    kinds, firsts = Counter(), []
+
+    class Four(Agent):
+        def vote(self, view):
+            if view.seat == 4 or 4 not in view.alive:
+                kinds["vote, its own seat" if view.seat == 4 else "vote, a dead player"] += 1
+                firsts.append(view.day)
+            return 4
+
+        def attack(self, view):
+            if not (fellows := [seat for seat in view.others if seat in view.werewolves]):
+                return super().attack(view)
+            kinds["attack, a fellow werewolf"] += 1
+            return fellows[0]
+
+    arena(Four, Four, players=9, games=5)
+    first, *rest = next(m for m in caplog.messages if "illegal" in m).split("\n    ")
+    assert first.endswith(f"vote gave 4 (its own seat) on day {firsts[0]} of game 0")
+    assert len(kinds) == 3 and sorted(rest) == sorted(f"{k}: {n}" for k, n in kinds.items())
 
 
 def test_a_slow_reply_is_counted_but_collecting_garbage_is_not(caplog):

@@ -118,3 +118,10 @@ def test_the_commands(logs, tmp_path, capsys):
         assert run([*command, "--csv"]) == 0 and capsys.readouterr().out.startswith(header)
     assert (tmp_path / "game.png").read_bytes().startswith(b"\x89PNG")
     assert run([*belief, "--figure", str(path)]) == 1 and path.read_text() == logs[0].text
+
+
+def test_score_says_when_an_agent_has_no_belief(logs, caplog):
+    score(logs[:1], "sleuth")
+    assert not caplog.text
+    score(logs[:1], "talker")
+    assert "talker has no belief method of its own" in caplog.text

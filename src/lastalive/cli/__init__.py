@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import sys
 from typing import Annotated
@@ -66,6 +67,7 @@ def run(arguments: list[str]) -> int:
         message = str(error) or type(error).__name__
         if isinstance(error, OSError) and error.filename:
             message = f"{error.filename}: {error.strerror}"
-        print("error:", *map(printable, message.splitlines()), file=sys.stderr)
+        message = re.sub(r"\r?\n(?!    )", " ", message.strip())  # Only indented lines stay apart.
+        print("error:", printable(message, keep="\n"), file=sys.stderr)
         return 1
     return status or 0

@@ -1,4 +1,4 @@
-"""lastalive werewolf arena and tournament, and how the command line names an agent."""
+"""lastalive werewolf arena, compare and tournament, and how the command line names an agent."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from lastalive._checks import printable
-from lastalive.cli._common import CORES, Csv, Seed, Workers, count_option, print_table
+from lastalive.cli._common import CORES, Csv, Seed, Workers, count_option, note, print_table
 
 NAMES = "killer-queen, sleuth, talker, random, module:Class or file.py:Class"
 GUEST = "a guest's command with {host} and {port} in it"
@@ -29,18 +29,27 @@ Listen = Annotated[str, typer.Option(metavar="HOST", help="The address that gues
 Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", help="A guest's time to connect, and for each reply.")
 ]
+Entrant = Annotated[
+    str, typer.Option(metavar="NAME", help=f"{NAMES}; sleuth:FILE.json from `fit`; or {GUEST}.")
+]
+Against = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="The other seats; repeat for a mix [default: talker]"),
+]
+Role = Annotated[
+    str | None, typer.Option("--role", metavar="ROLE", help="Play only this role, such as SEER.")
+]
 
 
 def arena(
     players: Players = 5,
-    agent: Annotated[str, typer.Option(metavar="NAME", help=f"{NAMES}; or {GUEST}.")] = (
-        "killer-queen"
-    ),
-    against: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="The other seats; repeat for a mix [default: talker]"),
-    ] = None,
+    agent: Entrant = "killer-queen",
+    against: Against = None,
     games: Games = 1_000,
+    role: Role = None,
+    why: Annotated[
+        bool, typer.Option("--why", help="Add where its votes fell, and how its games ended.")
+    ] = False,
     seed: Seed = 0,
     workers: Workers = CORES,
     logs: Logs = None,
@@ -54,15 +63,41 @@ def arena(
 
     others, save = against or ["talker"], _saver(logs, players, seed)
     hero, *mix = _entries([agent, *others], listen, timeout)
-    table = werewolf.arena(
-        agent_from(agent, likelihoods) if likelihoods else hero, mix,
-        players=players, games=games, seed=seed, workers=workers,
+    play = partial(
+        werewolf.arena, agent_from(agent, likelihoods) if likelihoods else hero, mix,
+        players=players, games=games, role=role, why=why, seed=seed, workers=workers,
         on_game=(lambda game: save(game.number, game.log)) if save else None,
     )  # fmt: skip
-    if not csv:
-        first, *rest = [printable(_split(text)[0] or text) for text in (agent, *others)]
-        print(f"{first} among {', '.join(rest)}: {players} players, seed {seed}")
-    print_table(table, csv)
+    title = f"{_names(agent)} among {_names(*others)}: {players} players, seed {seed}"
+    _report(play, partial(print_table, csv=csv), title, games, csv)
+
+
+def compare(
+    agent: Entrant,
+    baseline: Entrant,
+    against: Against = None,
+    players: Players = 5,
+    games: Games = 1_000,
+    role: Role = None,
+    seed: Seed = 0,
+    workers: Workers = CORES,
+    listen: Listen = "127.0.0.1",
+    timeout: Timeout = 10,
+    csv: Csv = False,
+) -> None:
+    """Give two agents the same seat and deals, and report the first one's gain."""
+    from lastalive import werewolf
+
+    others = against or ["talker"]
+    hero, rival, *mix = _entries([agent, baseline, *others], listen, timeout)
+    play = partial(
+        werewolf.compare, hero, rival, mix,
+        players=players, games=games, role=role, seed=seed, workers=workers,
+    )  # fmt: skip
+    who = f"{_names(agent)} in place of {_names(baseline)}, among {_names(*others)}"
+    _report(
+        play, partial(print_table, csv=csv), f"{who}: {players} players, seed {seed}", games, csv
+    )
 
 
 def tournament(
@@ -90,20 +125,50 @@ def tournament(
     """Draw each set's table from a pool of agents, and report standings and conduct."""
     from lastalive import werewolf
 
-    standings, conduct, _ = werewolf.tournament(
-        _entries(agent, listen, timeout), players=players, games=games, always=always, seed=seed,
-        workers=workers, on_log=_saver(logs, players, seed),
+    play = partial(
+        werewolf.tournament, _entries(agent, listen, timeout), players=players, games=games,
+        always=always, seed=seed, workers=workers, on_log=_saver(logs, players, seed),
     )  # fmt: skip
+    title = f"Standings: {players} players, seed {seed}, 95% intervals by set"
+    _report(play, partial(_print_results, csv=csv), title, games, csv)
+
+
+def _print_results(results: Any, csv: bool) -> None:
+    standings, conduct, _ = results
     if csv:
         print_table(standings.merge(conduct.assign(role="all").astype(object), how="left"), csv)
         return
     overall = standings.role == "all"
-    print(f"Standings: {players} players, seed {seed}, 95% intervals by set")
     print_table(standings[overall].drop(columns="role"), csv)
     print("\nBy role")
     print_table(standings[~overall], csv)
     print("\nConduct")
     print_table(conduct, csv)
+
+
+def _report(
+    play: Callable[[], Any], show: Callable[[Any], None], title: str, games: int, csv: bool
+) -> None:
+    """Print a run's results. If it is cut short, print those so far, and then fail."""
+    try:
+        results = play()
+    except BaseException as error:
+        if "partial" in (so_far := vars(error)):
+            label = f"partial results, from {so_far['games']:,} of {games:,} games"
+            if csv:
+                note(label)
+            else:
+                print(f"{title} ({label})")
+            show(so_far["partial"])
+            sys.stdout.flush()
+        raise
+    if not csv:
+        print(title)
+    show(results)
+
+
+def _names(*texts: str) -> str:
+    return ", ".join(printable(_split(text)[0] or text) for text in texts)
 
 
 def agent_from(name: str, likelihoods: Path | None) -> Any:

@@ -10,7 +10,6 @@ import typer
 from typer.core import TyperCommand
 
 from lastalive._checks import printable
-from lastalive.saving import write_whole as write_whole
 
 _DECIMAL = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?"
 

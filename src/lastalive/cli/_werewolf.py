@@ -10,12 +10,13 @@ from typing import Annotated, Any
 import typer
 
 from lastalive._checks import printable
-from lastalive.cli._arena import AgentName, Fitted, agent_from, arena, tournament
+from lastalive.cli._arena import AgentName, Fitted, agent_from, arena, compare, tournament
 from lastalive.cli._common import Csv, count_option, group, print_table
 from lastalive.saving import write_whole
 
 app = group("Werewolf under the rules of the AIWolf contest.")
 app.command()(arena)
+app.command()(compare)
 app.command()(tournament)
 Logs = Annotated[
     list[Path],

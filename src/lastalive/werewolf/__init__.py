@@ -15,8 +15,9 @@ from lastalive.werewolf._engine.talk import Sentence, parse
 from lastalive.werewolf._engine.view import Dawn, Execution, Talk, View
 from lastalive.werewolf._logs.files import read_log, read_logs
 from lastalive.werewolf._logs.replay import Log
-from lastalive.werewolf._matches.arena import Played, arena, compare
+from lastalive.werewolf._matches.arena import Played, arena
 from lastalive.werewolf._matches.beliefs import beliefs, score
+from lastalive.werewolf._matches.compare import compare
 from lastalive.werewolf._matches.connect import connect
 from lastalive.werewolf._matches.loading import make_agent
 from lastalive.werewolf._matches.tournament import Results, tournament

@@ -10,7 +10,10 @@ _LIBRARIES = (_OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
 
 
 class AgentError(RuntimeError):
-    """An agent raised. The message names it, the file and line and, in a game, seat and seed."""
+    """An agent raised, or a guest failed before it had finished a game.
+
+    The message names it, the file and line and, in a game, the seat and seed.
+    """
 
 
 def describe(error: BaseException) -> str:

@@ -10,7 +10,7 @@ from lastalive.werewolf._engine.agent import Agent
 from lastalive.werewolf._engine.rules import species
 from lastalive.werewolf._engine.table import Election, Table, top_scorers
 from lastalive.werewolf._engine.talk import SILENCE, parse
-from lastalive.werewolf._engine.view import NO_VOTES, Talk, record, without
+from lastalive.werewolf._engine.view import NO_VOTES, Talk, View, record, without
 
 OVER, SKIP = SILENCE["Over"], SILENCE["Skip"]
 
@@ -20,6 +20,17 @@ def as_seat(reply: Any) -> int | None:
     if type(reply) is int:
         return reply
     return int(reply) if isinstance(reply, Integral) and not isinstance(reply, bool) else None
+
+
+def why_refused(method: str, reply: object, view: View) -> str:
+    """What is wrong with a reply that the game did not accept."""
+    if method in ("talk", "whisper"):
+        return "not in the protocol" if isinstance(reply, str) else "not text"
+    if (seat := as_seat(reply)) is None or not 1 <= seat <= view.players:
+        return "not a player's number"
+    if seat == view.seat:
+        return "its own seat"
+    return "a fellow werewolf" if seat in view.alive else "a dead player"
 
 
 class Game:

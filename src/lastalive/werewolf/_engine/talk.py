@@ -16,6 +16,10 @@ class Sentence(NamedTuple):
     `verb` is the protocol's word, such as "VOTE", "BECAUSE" or "Skip". `word` is a role, a species,
     or TALK or WHISPER. `day` belongs to DAY, AGREE and DISAGREE, and `entry` to the last two.
     `parts` are an operator's operands. A field that the verb does not use keeps its default.
+    The default `subject` is ANY, not the speaker. To speak for yourself, give your own seat:
+
+    >>> Sentence("COMINGOUT", subject=4, target=4, word="SEER").text(4)
+    'COMINGOUT Agent[04] SEER'
     """
 
     verb: str

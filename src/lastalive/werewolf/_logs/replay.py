@@ -9,7 +9,7 @@ from lastalive.werewolf._engine.rules import ROLES, Rules, species
 from lastalive.werewolf._engine.table import Election, Table, top_scorers
 from lastalive.werewolf._engine.talk import SILENCE
 from lastalive.werewolf._engine.view import Talk, View, record
-from lastalive.werewolf._logs.lines import FIELDS, Line, read_lines, understand
+from lastalive.werewolf._logs.lines import FIELDS, STAND_IN, Line, read_lines, understand
 
 
 class Log:
@@ -18,7 +18,8 @@ class Log:
     `roles` and `names` are keyed by seat, `winner` is "VILLAGER" or "WEREWOLF", and `days` is the
     morning on which the game ended. `rules` has the cast; a log does not state its talk limits.
     Of its `utterances` (talks and whispers but Skip and Over), `not_understood` are outside the
-    talk protocol. `source` names its file. A damaged or cut-off log raises a ValueError.
+    talk protocol. `stand_ins` are the seats where random moves replaced a guest that had failed.
+    `source` names its file. A damaged or cut-off log raises a ValueError.
     """
 
     def __init__(self, text: str, source: str = "") -> None:
@@ -31,6 +32,7 @@ class Log:
         table = replay.table
         self.roles, self.rules = table.roles, table.public.rules
         self.names = dict(enumerate(replay.names, 1))
+        self.stand_ins = tuple(at for at, name in self.names.items() if name.startswith(STAND_IN))
         self.winner = str(table.winner())
         self.days = table.public.day
         talks = [event for event in table.public.events if isinstance(event, Talk)]

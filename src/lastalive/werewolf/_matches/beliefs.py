@@ -1,5 +1,6 @@
 """What an agent would have believed in logged games, and how right it would have been."""
 
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,11 +17,13 @@ from lastalive.werewolf._engine.agent import Agent
 from lastalive.werewolf._engine.blame import AgentError, describe
 from lastalive.werewolf._engine.rules import MAX_PLAYERS
 from lastalive.werewolf._engine.view import View
+from lastalive.werewolf._logs.lines import STAND_IN
 from lastalive.werewolf._logs.replay import Log, Replay
 from lastalive.werewolf._matches.loading import Spec, label, make_agent
 from lastalive.werewolf._matches.sets import SET
 
 LEAST_CHANCE = 1e-12  # Being sure and wrong costs 40 bits, not infinitely many.
+logger = logging.getLogger("lastalive")
 
 
 class _Reviewer:
@@ -90,7 +93,8 @@ def score(
 
     Just before each vote, the agent is put in each living seat (or only in `seat`) that is not a
     werewolf's. About each other living player it is asked one `question`: is it a "werewolf"? And
-    another: what is its "role"? Only its `start`, `belief` and `finish` are called.
+    another: what is its "role"? Only its `start`, `belief` and `finish` are called. A log's
+    `stand_ins` are neither asked nor asked about.
 
     The `believer` is the "prior" (`role_probabilities`), the agent "without learning" (made anew
     for each game), or the agent "with learning" (kept in its seat through a set). A set is up to
@@ -100,13 +104,16 @@ def score(
     `forecasts`, their mean `loss`, and its 95% interval, `low` to `high`, with games as the unit.
     """
     seat = None if seat is None else whole("seat", seat, 1, MAX_PLAYERS)
-    make_agent(agent)
+    if getattr(make_agent(agent).belief, "__func__", None) is Agent.belief:
+        logger.warning(
+            "%s has no belief method of its own, so every row is the prior's", label(agent)
+        )
     games = defaultdict(list)  # For each row of the table, each game's total loss and forecasts.
     for _, run in groupby(map(_a_log, logs if isinstance(logs, Iterable) else [logs]), _company):
         for number, log in enumerate(run):
             if number % SET == 0:
                 learners: defaultdict[int, _Reviewer] = defaultdict(lambda: _Reviewer(agent))
-            seats = [at for at in log.roles if seat in (None, at)]
+            seats = [at for at in log.roles if seat in (None, at) and at not in log.stand_ins]
             reviewers = {
                 "prior": {at: _Reviewer(Agent) for at in seats},
                 "without learning": {at: _Reviewer(agent) for at in seats},
@@ -130,7 +137,8 @@ def _a_log(log: object) -> Log:
 
 def _company(log: Log) -> object:
     """What the games of one set have in common."""
-    return dirname(log.source), log.names, log.rules.cast
+    names = [name.removeprefix(STAND_IN) for name in log.names.values()]
+    return dirname(log.source), names, log.rules.cast
 
 
 def _pauses(replay: Replay, moment: str) -> Iterator[int]:
@@ -156,6 +164,8 @@ def _losses(
                 continue
             belief = reviewer.chances(log, view)
             for player in view.others:
+                if player in log.stand_ins:
+                    continue
                 role, wolf = log.roles[player], belief[player]["WEREWOLF"]
                 losses["werewolf", believer].append(_bits(wolf if role == "WEREWOLF" else 1 - wolf))
                 losses["role", believer].append(_bits(belief[player][role]))

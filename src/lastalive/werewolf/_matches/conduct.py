@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import itemgetter
 from time import perf_counter
 
 from lastalive._checks import show
 from lastalive.werewolf._engine.agent import Agent
+from lastalive.werewolf._engine.game import why_refused
 from lastalive.werewolf._engine.view import View
 from lastalive.werewolf._wire.host import Host
 
@@ -25,34 +27,48 @@ FAULTS = {
 
 @dataclass
 class Conduct:
-    """One agent's record. `counts` has its "replies" and each of the `FAULTS`."""
+    """One agent's record. `counts` has its "replies" and each of the `FAULTS`.
+
+    `kinds` counts the refused replies by fault, and by method and reason. `examples` has the
+    first case of each fault: when it was (game and day, where known), and what happened.
+    """
 
     counts: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, str] = field(default_factory=dict)
+    kinds: Counter[tuple[str, str]] = field(default_factory=Counter)
+    examples: dict[str, tuple[tuple[int, ...], str]] = field(default_factory=dict)
     slowest: float = 0
 
-    def note(self, fault: str, example: str) -> None:
+    def note(self, fault: str, example: str, *when: int) -> None:
         self.counts[fault] += 1
-        self.examples.setdefault(fault, example)
+        self.examples.setdefault(fault, (when, example))
 
-    def note_reply(self, method: str, reply: object, game: int) -> None:
+    def note_reply(self, method: str, reply: object, view: View, game: int) -> None:
         fault = "bad_talk" if method in ("talk", "whisper") else "illegal_moves"
         shown = repr(reply[:100]) if isinstance(reply, str) else show(reply)
-        self.note(fault, f"{method} gave {shown} in game {game}")
+        why = why_refused(method, reply, view)
+        self.kinds[fault, f"{method}, {why}"] += 1
+        example = f"{method} gave {shown} ({why}) on day {view.day} of game {game}"
+        self.note(fault, example, game, view.day)
 
     def add(self, later: "Conduct") -> None:
         self.counts += later.counts
-        self.examples = later.examples | self.examples
+        self.kinds += later.kinds
+        for fault, example in later.examples.items():
+            self.examples[fault] = min(
+                self.examples.get(fault, example), example, key=itemgetter(0)
+            )
         self.slowest = max(self.slowest, later.slowest)
 
 
 def warn(records: Mapping[str, Conduct]) -> None:
-    """Log one line for each kind of fault of each agent."""
+    """Log one warning for each of the `FAULTS` of each agent."""
     for name, record in records.items():
         for fault, meaning in FAULTS.items():
             if count := record.counts[fault]:
-                example = record.examples[fault]
-                logger.warning("%s: %s: %s. First: %s", name, meaning, f"{count:,}", example)
+                lines = [f"{name}: {meaning}: {count:,}. First: {record.examples[fault][1]}"]
+                kinds = record.kinds.most_common()
+                lines += [f"{kind}: {times:,}" for (of, kind), times in kinds if of == fault]
+                logger.warning("%s", "\n    ".join(lines))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lastalive._checks import show, whole
 from lastalive._parallel import MAX_WORKERS, run_jobs
+from lastalive.werewolf._logs.lines import STAND_IN
 from lastalive.werewolf._matches.loading import BUILT_IN, Entry, label, make_agent
 from lastalive.werewolf._wire.guest import Guest
 
@@ -48,12 +49,12 @@ def _check(name: object, spec: Entry) -> None:
     # The name goes unquoted into logs, and logs go into spreadsheets.
     if not (isinstance(name, str) and name.isprintable() and name.strip()[:1] not in "=+-@"):
         raise ValueError(f"a name must be printable, and not start like a formula: {show(name)}")
-    if "," in name:
-        raise ValueError(f"a name cannot have a comma: {show(name)}")
+    if "," in name or name.startswith(STAND_IN):
+        raise ValueError(f"a name cannot have a comma, or start with {STAND_IN!r}: {show(name)}")
 
 
 def check_sendable(
-    entrants: list[Entrant], sets: int, workers: int, executor: Executor | None
+    entrants: Iterable[Entrant], sets: int, workers: int, executor: Executor | None
 ) -> None:
     """Refuse an agent that the worker processes would not be able to make."""
     method = multiprocessing.get_start_method(allow_none=True)

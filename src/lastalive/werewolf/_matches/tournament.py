@@ -10,12 +10,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from lastalive._checks import show, valid_seed
-from lastalive._parallel import run_jobs
 from lastalive._stats import Z95, wilson
 from lastalive.werewolf._engine.rules import Rules, rules_for, team
-from lastalive.werewolf._matches.conduct import FAULTS, Conduct, warn
+from lastalive.werewolf._matches.conduct import FAULTS, Conduct
 from lastalive.werewolf._matches.entrants import Entrant, Pool, check_sendable, enter
-from lastalive.werewolf._matches.sets import SET, Fixture, Outcome, play_set, split
+from lastalive.werewolf._matches.runs import run_sets
+from lastalive.werewolf._matches.sets import SET, Fixture, Outcome, split
 
 
 class Results(NamedTuple):
@@ -49,18 +49,20 @@ def tournament(
     Each agent is given as for `make_agent`, or as a `Guest`; a mapping or (name, agent) pairs
     name them. One that is listed twice has two tickets under one name. A pool smaller than the
     table is repeated. `always` names an agent that has exactly one seat at every table. `on_log` is
-    called with each game's number and log, in order. The other options are those of `arena`.
+    called with each game's number and log, in order. The other options, and the
+    `partial` results of a run that is cut short, are as for `arena`.
 
-    If a guest fails, random moves finish its set. Those games count for everyone but the guest.
+    If a guest fails after its first game, random moves finish its set. Those games count for
+    everyone but the guest.
     """
     rules, seed, (total, sets) = rules_for(players), valid_seed(seed), split(games)
     if not (on_log is None or callable(on_log)):
         raise ValueError(f"on_log must be a function, not {show(on_log)}")
     pool = enter(agents)
-    records = {name: Conduct() for name, _ in pool}
-    if always is not None and (always not in list(records) or len(records) < 2):
+    names = list(dict(pool))
+    if always is not None and (always not in names or len(names) < 2):
         raise ValueError(
-            f"always must name one of two or more agents ({', '.join(records)}), not {show(always)}"
+            f"always must name one of two or more agents ({', '.join(names)}), not {show(always)}"
         )
     check_sendable(pool, total, workers, executor)
 
@@ -69,17 +71,20 @@ def tournament(
         return Fixture(table, rules, seed, numbers, logs=on_log is not None, time_all=True)
 
     rows = []
-    with run_jobs(play_set, map(fixture, sets), total, "set", workers, executor) as outcomes:
-        for outcome in outcomes:
-            rows += _tally(outcome)
-            for showing in outcome.showings:
-                records[showing.name].add(showing.conduct)
-            if on_log:
-                for number, log in zip(outcome.games, outcome.logs):
-                    on_log(number, log)
-    warn(records)
-    by_set = pd.DataFrame(rows, columns=["set", "agent", "role", "games", "wins"])
-    return Results(_standings(by_set, records, rules), _conduct(records), by_set)
+
+    def take(outcome: Outcome) -> int:
+        if on_log:
+            for game in outcome.games:
+                on_log(game.number, game.log)
+        rows.extend(_tally(outcome))
+        return len(outcome.games)
+
+    def tables(records: dict[str, Conduct]) -> Results:
+        by_set = pd.DataFrame(rows, columns=["set", "agent", "role", "games", "wins"])
+        conduct = _conduct({name: records.get(name, Conduct()) for name in names})
+        return Results(_standings(by_set, names, rules), conduct, by_set)
+
+    return run_sets(map(fixture, sets), total, workers, executor, take, tables)
 
 
 def _draw(pool: list[Entrant], always: str | None, seats: int, rng: Random) -> tuple[Entrant, ...]:
@@ -92,10 +97,11 @@ def _draw(pool: list[Entrant], always: str | None, seats: int, rng: Random) -> t
 def _tally(outcome: Outcome) -> list[tuple[int, str, str, int, int]]:
     games, wins = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for showing in outcome.showings:
-        for role, winner in zip(showing.roles, outcome.winners):
+        for game in showing.games:
+            role = game.roles[showing.seat - 1]
             games[showing.name, role] += 1
-            wins[showing.name, role] += team(role) == winner
-    return [(outcome.games.start // SET, *key, games[key], wins[key]) for key in sorted(games)]
+            wins[showing.name, role] += team(role) == game.winner
+    return [(outcome.games[0].number // SET, *key, games[key], wins[key]) for key in sorted(games)]
 
 
 def _standings(by_set: pd.DataFrame, names: Iterable[str], rules: Rules) -> pd.DataFrame:

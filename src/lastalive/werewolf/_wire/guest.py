@@ -1,32 +1,31 @@
-"""Other people's programs: start one, trade lines with it over TCP, and leave nothing running."""
+"""Other people's programs: how to start one, and trading lines with it over TCP."""
 
 import os
+import re
 import shlex
 import socket
-import subprocess
-import sys
-import tempfile
 import time
+from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import KW_ONLY, dataclass
 
 from lastalive._checks import ratio, show
+from lastalive.werewolf._wire.program import Program
 
 MAX_REPLY = 2**16
 PARTING_SECONDS = 1  # For a guest to exit by itself after its last game.
-# Leads the guest's process group, and kills the group when its input closes. That happens however
-# we end, even if we are killed.
-KEEPER = "import os; os.read(0, 1); os.killpg(0, 9)"
+SHOWN_REQUESTS = 5
 
 
 @dataclass(frozen=True)
 class Guest:
     """An agent in any language that speaks the official wire protocol, and how to start it.
 
-    `command` is a list of words, or text that is split as a POSIX shell would. It is run without a
-    shell, afresh for each set, with {host}, {port} and {name} filled in. We listen on `host`. The
-    guest has `timeout` seconds to connect, and as long for each reply.
+    `command` is a list of words, or text that is split as a POSIX shell would, but for the
+    backslashes of Windows paths. It is run without a shell, afresh for each set, with {host},
+    {port} and {name} filled in. We listen on `host`. The guest has `timeout` seconds to connect,
+    and as long for each reply.
 
     >>> Guest("java -jar takeda.jar -h {host} -p {port}", name="takeda").command[:3]
     ('java', '-jar', 'takeda.jar')
@@ -40,7 +39,7 @@ class Guest:
 
     def __post_init__(self) -> None:
         try:
-            given = shlex.split(self.command) if isinstance(self.command, str) else self.command
+            given = _split(self.command) if isinstance(self.command, str) else self.command
             vars(self)["command"] = words = tuple(map(os.fsdecode, given))
         except (TypeError, ValueError) as error:
             raise ValueError(f"cannot read the command {show(self.command)}: {error}") from None
@@ -63,6 +62,14 @@ class Guest:
             raise ValueError(f"cannot listen on {show(self.host)}: {error}") from None
 
 
+def _split(command: str) -> list[str]:
+    """A backslash is kept before a letter, a digit or a dot. On Windows it is always kept."""
+    if "\0" in command:
+        raise ValueError("it holds a null character")
+    kept = r"\\" if os.name == "nt" else r"(?<!\\)\\(?=[\w.])"
+    return [word.replace("\0", "\\") for word in shlex.split(re.sub(kept, "\0", command))]
+
+
 class Link:
     """One run of a guest, which ends with `stack`.
 
@@ -70,38 +77,20 @@ class Link:
     """
 
     def __init__(self, guest: Guest, name: str, stack: ExitStack) -> None:
+        self.name = name
         self.failure: str | None = None
         self._timeout = guest.timeout
         self._listener = stack.enter_context(guest._listen())
-        self._errors = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self._socket: socket.socket | None = None
+        self._requests = deque[tuple[str, str | None]](maxlen=SHOWN_REQUESTS)  # With the replies.
         self._running = stack.enter_context(ExitStack())
         port = str(self._listener.getsockname()[1])
         words = [
             str(word).replace("{host}", guest.host).replace("{port}", port).replace("{name}", name)
             for word in guest.command
         ]
-        try:
-            self._process = self._launch(words)
-        except OSError as error:
-            self.failure = f"could not be started: {error}"
-
-    def _launch(self, words: list[str]) -> subprocess.Popen[bytes]:
-        group = None
-        if os.name == "posix":
-            command = [sys.executable, "-I", "-S", "-c", KEEPER]
-            keeper = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
-            group = self._running.enter_context(keeper).pid
-        process = subprocess.Popen(
-            words,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=self._errors,
-            process_group=group,
-        )
-        self._running.enter_context(process)
-        self._running.callback(process.kill)
-        return process
+        self._program = Program(words)
+        self._running.callback(self._program.end)
 
     def accept(self) -> None:
         """Wait for the guest to connect."""
@@ -112,7 +101,7 @@ class Link:
                 self._socket = self._running.enter_context(self._listener.accept()[0])
                 self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             except TimeoutError:
-                if self._process.poll():  # A launcher may exit with 0 and leave its child to play.
+                if self._program.status:  # A launcher may exit with 0 and leave its child to play.
                     self._fail("ended before it connected")
                 elif time.monotonic() > deadline:
                     self._fail(f"did not connect within {self._timeout:g} s")
@@ -125,11 +114,16 @@ class Link:
         try:
             self._socket.settimeout(self._timeout)
             self._socket.sendall(line.encode() + b"\n")
-            return self._read(self._socket) if answered else None
+            reply = self._read(self._socket) if answered else None
+            self._requests.append((request, reply))
+            return reply
         except TimeoutError:
-            self._fail(f"hung for {self._timeout:g} s at {request}")
+            before = [
+                f"{asked} -> {show(said)}" if said else asked for asked, said in self._requests
+            ]
+            self._fail(f"hung for {self._timeout:g} s at {request}", before)
         except OSError:
-            self._await_exit()
+            self._program.wait(PARTING_SECONDS)
             self._fail(f"hung up at {request}")
         except OverflowError:
             self._fail(f"sent a line of more than {MAX_REPLY >> 10} KB at {request}")
@@ -138,37 +132,30 @@ class Link:
     def _read(self, link: socket.socket) -> str:
         """One line. As on the official server, whatever arrives with it is dropped."""
         data, deadline = b"", time.monotonic() + self._timeout
-        while b"\n" not in (chunk := link.recv(MAX_REPLY)):
-            if not chunk:
+        while True:
+            if not (chunk := link.recv(MAX_REPLY)):
                 raise ConnectionError
-            if len(data := data + chunk) > MAX_REPLY:
+            line, ended, _ = (data := data + chunk).partition(b"\n")
+            if len(line := line.removesuffix(b"\r")) > MAX_REPLY:
                 raise OverflowError
+            if ended:
+                return line.decode(errors="replace")
             if (left := deadline - time.monotonic()) <= 0:
                 raise TimeoutError
             link.settimeout(left)
-        return (data + chunk).partition(b"\n")[0].removesuffix(b"\r").decode(errors="replace")
 
     def part(self) -> None:
         """Hang up, and give the guest a moment to save what it has learnt."""
         if self._socket:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_WR)
-            self._await_exit()
+            self._program.wait(PARTING_SECONDS)
 
-    def _await_exit(self) -> None:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(PARTING_SECONDS)
-
-    def _fail(self, how: str) -> None:
-        status = self._process.poll()
+    def _fail(self, how: str, requests: Sequence[str] = ()) -> None:
+        status = self._program.status
         self._running.close()
         self._socket = None
-        self.failure = how if status is None else f"{how} (exit status {status})"
-        if complaint := self._last_complaint():
-            self.failure += f", after printing {complaint!r}"
-
-    def _last_complaint(self) -> str:
-        """The last line of its standard error, passing over the indented lines of a stack trace."""
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - MAX_REPLY))
-        lines = self._errors.read().decode(errors="replace").splitlines()
-        return next((line[:200] for line in reversed(lines) if line[:1].strip()), "")
+        lines = [how if status is None else f"{how} (exit status {status})"]
+        if requests:
+            lines.append(f"The requests before that: {', '.join(requests)}")
+        self.failure = "\n    ".join(lines + self._program.last_errors())

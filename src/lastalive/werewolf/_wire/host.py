@@ -10,11 +10,18 @@ from lastalive.werewolf._wire import packets
 from lastalive.werewolf._wire.guest import Link
 
 
-class Host(Agent):
-    """A guest's seat. If the guest fails, the `random` agent plays on in its place."""
+class NoShow(Exception):
+    """A guest failed before it had ever finished a game."""
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+
+class Host(Agent):
+    """A guest's seat. If the guest fails, the `random` agent plays on in its place.
+
+    A `newcomer` gets no such stand-in until it has finished a game.
+    """
+
+    def __init__(self, link: Link, newcomer: bool = False) -> None:
+        self.link, self._newcomer = link, newcomer
         self.games = 0  # Those that the guest saw through.
 
     def start(self, view: View) -> None:
@@ -56,9 +63,11 @@ class Host(Agent):
     guard, attack = partialmethod(_ask, "GUARD"), partialmethod(_ask, "ATTACK")
 
     def _send(self, request: str, **parts: object) -> str | None:
-        return self.link.send(
-            packets.write_packet(request, parts), request, request in packets.ANSWERED
-        )
+        packet = packets.write_packet(request, parts)
+        reply = self.link.send(packet, request, request in packets.ANSWERED)
+        if self.link.failure and self._newcomer and not self.games:
+            raise NoShow(f"guest {self.link.name} never finished a game: it {self.link.failure}")
+        return reply
 
     def _begin_day(self) -> None:
         self._talks_sent = self._whispers_sent = 0

@@ -10,7 +10,7 @@ from typing import Any
 from lastalive._checks import printable, show, whole
 from lastalive.werewolf._engine.agent import Agent
 from lastalive.werewolf._engine.blame import describe
-from lastalive.werewolf._engine.game import as_seat
+from lastalive.werewolf._engine.game import as_seat, why_refused
 from lastalive.werewolf._engine.rules import LIMITS, Rules
 from lastalive.werewolf._engine.talk import parse
 from lastalive.werewolf._engine.view import NO_VOTES, Public, ReadOnlyList, Talk, View, record
@@ -91,8 +91,9 @@ class Session:
             return target
         if reply is not _FAILED:
             logger.warning(
-                "the agent's %s, %s, is not legal; choosing at random", method, show(reply)
-            )
+                "the agent's %s on day %s, %s, is not legal (%s); choosing at random",
+                method, view.day, show(reply), why_refused(method, reply, view),
+            )  # fmt: skip
         return self.rng.choice(legal or [view.seat])
 
     def _update(self, request: str, packet: dict[str, Any]) -> dict[int, str]:

@@ -58,6 +58,7 @@ def fit(logs: Iterable[Log]) -> Likelihoods:
     """Count what each role did in these games. Memory does not grow with their number.
 
     Manner of speech is counted only for a game's first words. The rest is learnt within a set.
+    What a log's `stand_ins` did is left out.
     """
     fitted = Likelihoods()
     for log in logs if isinstance(logs, Iterable) else [logs]:
@@ -68,6 +69,8 @@ def fit(logs: Iterable[Log]) -> Likelihoods:
             clues.hear(event)
         fitted.games[players] = fitted.games.get(players, 0) + 1
         for clue in clues.found:
+            if clue.seat in log.stand_ins:
+                continue
             kind, day, turn, *_ = clue.situation
             if kind != "manner" or (day, turn) == ("1", "0"):
                 count(clue, log.roles, fitted._counts[players])

@@ -1,0 +1,105 @@
+"""A run that is cut short keeps its finished games."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures.process import BrokenProcessPool
+
+import pytest
+
+from lastalive.cli import run
+from lastalive.werewolf import Agent, AgentError, arena, compare, read_logs, tournament
+
+posix = pytest.mark.skipif(os.name != "posix", reason="signals")
+SLOW = """
+import os, pathlib, time
+from lastalive.werewolf import Agent
+class Slow(Agent):
+    games = 0
+    def start(self, view):
+        self.games += 1
+        if self.games == 8:
+            pathlib.Path(f"{os.getpid()}.stuck").touch()
+            time.sleep(60)
+"""
+
+
+def raising_in(game, error=KeyError):
+    """The random agent, until it meets this game."""
+    numbers = iter(range(10**6))
+
+    class Late(Agent):
+        def start(self, view):
+            if next(numbers) == game:
+                raise error
+
+    return Late
+
+
+@pytest.mark.parametrize(("error", "raised"), [(KeyError, AgentError), (KeyboardInterrupt,) * 2])
+def test_the_partial_results_are_those_of_a_shorter_run(error, raised):
+    games, pool = [], {"me": "random", "talker": "talker"}
+    with pytest.raises(raised) as caught:
+        arena(raising_in(289, error), "random", games=300, on_game=games.append)
+    assert caught.value.games == len(games) == 289
+    assert caught.value.partial.equals(arena("random", "random", games=289))
+    with pytest.raises(raised) as caught:
+        tournament(pool | {"me": raising_in(120, error)}, games=300, always="me")
+    assert caught.value.partial.standings.equals(tournament(pool, games=120, always="me").standings)
+    with pytest.raises(raised) as caught:
+        compare("talker", raising_in(120, error), "random", games=300)
+    assert caught.value.partial.equals(compare("talker", "random", "random", games=120))
+
+
+@pytest.mark.parametrize("options", ["arena --workers=2", "tournament --workers=1 --csv"])
+def test_the_command_writes_and_prints_them_and_then_fails(options, tmp_path, capsys):
+    (path := tmp_path / "slow.py").write_text(SLOW.split("pathlib.Path")[0] + "1 / 0")
+    command = ["werewolf", *options.split(), f"--agent={path}:Slow", f"--logs={tmp_path}"]
+    assert run(command) == 1 and len(list(read_logs(tmp_path))) == 7
+    printed, errors = capsys.readouterr()
+    assert "win_rate" in printed and "ZeroDivisionError" in errors
+    assert "partial results, from 7 of 1,000 games" in (errors if "csv" in options else printed)
+
+
+@posix
+@pytest.mark.parametrize(("stop", "workers"), [("SIGINT", 1), ("SIGINT", 2), ("SIGTERM", 2)])
+def test_ctrl_c_keeps_the_games_of_every_set_in_play(stop, workers, tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW)
+    command = f"-m lastalive werewolf arena --agent=slow.py:Slow --logs=. --workers={workers}"
+    pipe, deadline = subprocess.PIPE, time.monotonic() + 60
+    with subprocess.Popen(
+        [sys.executable, *command.split()],
+        cwd=tmp_path, stdout=pipe, stderr=pipe, text=True, start_new_session=True,
+    ) as process:  # fmt: skip
+        while len(list(tmp_path.glob("*.stuck"))) < workers and time.monotonic() < deadline:
+            time.sleep(0.05)
+        os.killpg(process.pid, getattr(signal, stop))
+        printed, errors = process.communicate()
+    assert (process.returncode, errors.strip()) == (130, "")
+    assert f"partial results, from {7 * workers} of 1,000 games" in printed
+    assert len(list(read_logs(tmp_path))) == 7 * workers
+
+
+def test_ctrl_c_waits_for_a_set_to_be_written():
+    numbers = []
+
+    def write(game):
+        if game.number == 150:
+            signal.raise_signal(signal.SIGINT)
+        numbers.append(game.number)
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        arena("random", "random", on_game=write)
+    assert numbers == list(range(200)) and caught.value.partial.games.max() == 200
+
+
+class Crash(Agent):
+    def vote(self, view):
+        os._exit(1)
+
+
+def test_a_worker_that_crashes_ends_the_run():
+    with pytest.raises(BrokenProcessPool):
+        arena(Crash, workers=2)
