@@ -201,7 +201,7 @@ def test_the_commands_take_role_and_why(capsys):
     options = {"against": "random", "role": "SEER", "games": 50}
     gains, rates = compare("talker", "random", **options), arena("talker", why=True, **options)
     pd.testing.assert_frame_equal(printed("compare --baseline=random"), gains)
-    pd.testing.assert_frame_equal(printed("arena --why"), rates.astype({"votes": float}))
+    pd.testing.assert_frame_equal(printed("arena --why"), rates)
     assert gains.role.tolist() == ["SEER", "all"] and gains.wins[0] == rates.wins[0]
 
 

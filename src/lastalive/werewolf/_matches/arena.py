@@ -15,7 +15,7 @@ from lastalive.werewolf._engine.rules import Rules, rules_for, team
 from lastalive.werewolf._matches.entrants import Entrant, check_sendable, enter
 from lastalive.werewolf._matches.loading import Entry
 from lastalive.werewolf._matches.runs import run_sets
-from lastalive.werewolf._matches.sets import ENDS, Fate, Fixture, Outcome, split
+from lastalive.werewolf._matches.sets import Fate, Fixture, Outcome, split
 
 Row = dict[str, object]
 
@@ -69,28 +69,27 @@ def arena(
     [table], logs = seat_among([agent], against, rules), on_game is not None
     check_sendable(table, total, workers, executor)
     fixtures = (Fixture(table, rules, seed, numbers, logs, role=role, why=why) for numbers in sets)
-    tally = Counter[tuple[str, bool, Fate | None]]()
+    rows = [*([role] if role else rules.cast), "all", "village"]
+    results, fates = {row: Counter[bool]() for row in rows}, {row: Counter[Fate]() for row in rows}
 
     def take(outcome: Outcome) -> int:
         played = hero_games(outcome)
         if on_game:
-            for game in played:
-                on_game(game)
-        tally.update(
-            [(ours.role, ours.won, game.fate) for ours, game in zip(played, outcome.games)]
-        )
+            for ours in played:
+                on_game(ours)
+        for ours, game in zip(played, outcome.games):
+            results["village"][game.winner == "VILLAGER"] += 1
+            for row in ours.role, "all":
+                results[row][ours.won] += 1
+                if game.fate:
+                    fates[row][game.fate] += 1
         return len(played)
 
     def rates(_: object) -> pd.DataFrame:
-        rows = []
-        for row in *([role] if role else rules.cast), "all":
-            own = [(key, n) for key, n in tally.items() if row in (key[0], "all")]
-            fates = [(fate, n) for (_, _, fate), n in own if fate]
-            rate = _rate(sum(n for (_, won, _), n in own if won), sum(n for _, n in own))
-            rows.append({"role": row} | rate | (_reasons(fates) if why else {}))
-        village = sum(n for (of, won, _), n in tally.items() if won == (team(of) == "VILLAGER"))
-        rows.append({"role": "village"} | _rate(village, tally.total()))
-        return pd.DataFrame(rows).astype({"votes": "Int64"} if why else {})
+        return pd.DataFrame(
+            {"role": row} | _rate(results[row]) | (_reasons(fates[row]) if why else {})
+            for row in rows
+        )
 
     return run_sets(fixtures, total, workers, executor, take, rates)
 
@@ -99,17 +98,21 @@ def _share(part: int, whole: int) -> float:
     return part / whole if whole else math.nan
 
 
-def _rate(wins: int, games: int) -> Row:
+def _rate(results: Counter[bool]) -> Row:
+    wins, games = results[True], results.total()
     low, high = wilson(wins, games)
     return {"games": games, "wins": wins, "win_rate": _share(wins, games), "low": low, "high": high}
 
 
-def _reasons(fates: list[tuple[Fate, int]]) -> Row:
-    """The columns that `why` adds, from each fate and its number of games."""
-    games, votes = sum(n for _, n in fates), sum(n * fate.votes for fate, n in fates)
-    hits = sum(n * fate.on_werewolf for fate, n in fates)
-    ends = {end: _share(sum(n for fate, n in fates if fate.end == end), games) for end in ENDS}
-    return {"votes": votes, "on_werewolf": _share(hits, votes), **ends}
+def _reasons(fates: Counter[Fate]) -> Row:
+    """The columns that `why` adds."""
+    votes, hits, ends = 0, 0, Counter[str]()
+    for fate, games in fates.items():
+        votes += games * fate.votes
+        hits += games * fate.on_werewolf
+        ends[fate.end] += games
+    shares = {end: _share(ends[end], ends.total()) for end in ("executed", "eaten", "survived")}
+    return {"votes": votes, "on_werewolf": _share(hits, votes), **shares}
 
 
 def dealt_role(role: str | None, rules: Rules) -> str | None:

@@ -23,7 +23,6 @@ from lastalive.werewolf._wire.host import Host, NoShow
 
 SET = 100
 MAX_GAMES = 10**9
-ENDS = ("executed", "eaten", "survived")
 
 
 class Fixture(NamedTuple):
