@@ -1,138 +1,255 @@
-"""The record's grammar: one line of text, as people type it, becomes a form and its values."""
+"""The record's grammar: a line of text, as people type it, becomes one statement or several."""
 
 import re
-import unicodedata
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from lastalive._checks import show
-from lastalive.trouble_brewing._rules.script import find, nearest
+from lastalive.trouble_brewing._record import hints
+from lastalive.trouble_brewing._record.claims import (
+    ANSWER,
+    IS,
+    NUMBER,
+    PICKED,
+    SHOWN,
+    read_claim,
+    read_report,
+)
+from lastalive.trouble_brewing._record.words import (
+    Names,
+    character,
+    characters,
+    each,
+    first_word,
+    known_character,
+    plain,
+    without_article,
+)
+from lastalive.trouble_brewing._rules.history import Report
 
-MAX_NAME = 40
-MAX_LINE = 800
+# Other ways to say each verb. A word that is part of a player's name is left alone.
+_VERBS = {
+    "claims": "claim, claimed, is claiming, claiming",
+    "learns": "learn, learned, learnt, got, gets, saw, sees",
+    "checks": "check, checked",
+    "protects": "protect, protected",
+    "shoots": "shoot, shot, slays, slayed",
+    "nominates": "nominate, nominated, nom, noms, nommed",
+    "executed": "exec, execs, execed, exec'd, execute, got executed, gets executed",
+    "dies": "dead, killed, got killed",
+}
+_VERB_OF = {other: verb for verb, others in _VERBS.items() for other in others.split(", ")}
+_OTHER_VERB = re.compile(rf"\b(?:{'|'.join(sorted(_VERB_OF, key=len, reverse=True))})\b")
+_VERB = re.compile(rf"\b(?:{'|'.join(_VERBS)}|died|execution|deaths?|kills?)\b")
 
-# Each form's pattern, for a line made `plain`. A group's name says what it holds.
-_FORMS = {
-    "night": r"night ?(?P<number>\d{1,3}):?",
-    "day": r"day ?(?P<number>\d{1,3}):?",
-    "nothing": r"no(?:body|[ -]one) (?:die[sd]|(?:is|was) executed)|no (?:execution|deaths?)",
-    "claims": r"<who> claims (?:to be )?(?:the |an? )?(?P<character>.+)",
-    "one of two": r"<who> learns (?:that )?<a> or <b> is (?:the |an? )?(?P<character>.+)",
-    "one": r"<who> learns (?:that )?<a> is (?:the |an? )?(?P<character>.+)",
-    "number": r"<who> learns:? (?:an? )?(?P<number>\d{1,3})",
-    "checks": r"<who> checks <a>(?: and| &| ?,) <b>(?: ?[:,–—-] ?| )(?P<answer>yes|no)",
-    "protects": r"<who> protects <a>",
-    "shoots": r"<who> shoots <a>",
-    "nominates": r"<who> nominates <a>",
-    "executed at once": r"<who> (?:is|was) executed at once",
-    "executed": r"<who> (?:is|was) executed(?: by vote)?",
-    "dies": r"<who> die[sd]",
+# Each form: its name, a word that it always has, and its pattern. `a` and `b` are players.
+_FORMS = [
+    ("no death", "no", r"no(?:body|[ -]one) die[sd]|no (?:deaths?|kills?)"),
+    ("no execution", "no", r"no(?:body|[ -]one) (?:is |was )?executed|no execut(?:ion|ed)"),
+    ("claims", "claims", r"<a> claims:? (?:to be )?(?P<said>.+)"),
+    ("learns", "learns", r"<a> learns:? (?P<said>.+)"),
+    ("checks", "checks", r"<a> checks:? (?P<said>.+)"),
+    ("protects", "protects", r"<a> protects (?P<said>.+)"),
+    ("shoots", "shoots", r"<a> shoots <b>"),
+    ("nominates", "nominates", r"<a> nominates <b>"),
+    ("executed at once", "at once", r"<a> (?:is |was )?executed at once"),
+    ("executed at once", "at once", r"executed:? <a> at once"),
+    ("executed by vote", "by vote", r"<a> (?:is |was )?executed by vote"),
+    ("executed by vote", "by vote", r"executed:? <a> by vote"),
+    ("executed", "executed", r"<a> (?:is |was )?executed"),
+    ("executed", "executed", r"execut(?:ed|ion):? <a>"),
+    ("dies", "die", r"<a> die[sd]"),
+    ("dies", "die", r"<a> (?:is|was) dies"),
+]
+_PATTERNS = [
+    (form, word, re.compile(re.sub("<([ab])>", r"(?P<\1>.{1,80}?)", pattern)))
+    for form, word, pattern in _FORMS
+]
+_SHAPES = {
+    "learns": (NUMBER, IS, ANSWER, SHOWN),
+    "checks": (ANSWER,),
+    "protects": (PICKED,),
 }
-_EXPECTED = {
-    "claims": "'A claims <character>'",
-    "learns": "'A learns 1', 'A learns B is the <character>' or 'A learns B or C is the ...'",
-    "checks": "'A checks B and C: yes' (or no)",
-    "protects": "'A protects B'",
-    "shoots": "'A shoots B'",
-    "nominates": "'A nominates B'",
-    "executed": "'A is executed' or 'A is executed at once'",
-    "dies": "'A dies'",
-    "night": "'Night 1'",
-    "day": "'Day 1'",
-    "me": "'Me: A'",
-    "trust": "'Trust: A, B'",
-    "play": "'Not in play: <character>, <character>'",
-}
+BULLET = re.compile(r"(?:[^\w\s]+ |\(?\d+[.)]|\[[ xX]?\]|[^\w\s]+$|[^\w\s]) ?")
+_HEADING = re.compile(r"(n|night|d|day) ?(\d{1,3})(?:$|[ :,;–—-]+)")
+_HEADER = re.compile(r"(seats|me|trust|in play|not in play|suppose)(?:([ !,;]*:) ?| [=–—-] | )")
+_SUPPOSED = re.compile(r"(?:that )?(.+) is( not|n'?t)? (.+)")
 
 
 class Line(NamedTuple):
-    """A line's form, the seats in it from left to right, and any character or number."""
+    """A statement: its form, its seats from left to right, and whatever else the form has.
+
+    `number` is a heading's number, or 0 for a supposition with "not". `at` is the line's number.
+    """
 
     form: str
-    seats: tuple[int, ...]
-    character: str | None
-    number: int | None
+    seats: tuple[int, ...] = ()
+    characters: tuple[str, ...] = ()
+    reports: tuple[Report | None, ...] = ()
+    number: int = 1
+    at: int = 0
 
 
-def bare(line: str) -> str:
-    """A line without its comment, bullet, invisible marks and stray spaces."""
-    text = line.partition("#")[0]
-    if len(text := " ".join(text.split())) > MAX_LINE:
-        raise ValueError(f"a line may have at most {MAX_LINE} characters before its comment")
-    if not text.isascii():
-        text = "".join(c for c in text if unicodedata.category(c) != "Cf").strip()
-    if not text.isprintable() or "\N{REPLACEMENT CHARACTER}" in text:
-        raise ValueError("this line is not plain text; save the file as UTF-8")
-    return re.sub(r"^[-*•] ?", "", text)
+class Unread(NamedTuple):
+    """A statement that cannot be read. It may hide a claim by the `claimant`, or an `event`."""
 
-
-def plain(text: str) -> str:
-    """Text as it is compared: without letter case, full stops, or a choice of apostrophe."""
-    text = re.sub("[\u2018\u2019\u02bc\u00b4`]", "'", text)
-    text = unicodedata.normalize("NFKC", text).casefold()
-    return " ".join(text.replace(".", " ").split()).rstrip(" !,;")
-
-
-def header(line: str) -> tuple[str, list[str]] | None:
-    """The label and the list of a line such as "Seats: Ann, Bo"."""
-    label, colon, listed = line.partition(":")
-    if not colon or plain(label) not in ("seats", "me", "trust", "not in play"):
-        return None
-    names = [name.strip() for name in re.split("(?i)[,;]| and ", listed) if plain(name)]
-    if names and "." not in names[-1].rstrip(". "):  # The line's full stop, not that of "J.R."
-        names[-1] = names[-1].rstrip(". ")
-    return plain(label), names
+    why: str
+    claimant: int | None = None
+    event: bool = False
 
 
 class Grammar:
     """The lines that can be written about these players."""
 
-    def __init__(self, players: list[str]) -> None:
-        self.players, self.seats = players, {plain(name): k for k, name in enumerate(players)}
-        for seat, name in enumerate(players):
-            if self.seats[plain(name)] != seat:
-                raise ValueError(f"two players are called {name}; give one an initial")
-            if len(name) > MAX_NAME or re.search(r"\b(and|or) |^no(body|[ -]one)$", plain(name)):
-                raise ValueError(
-                    f"expected names of up to {MAX_NAME} letters with commas between them, "
-                    f"and no 'and', 'or' or 'nobody', not {show(name)}"
+    def __init__(self, names: Names) -> None:
+        self.names = names
+
+    def read(self, line: str) -> Iterator[Line | Unread]:
+        """The statements of a `bare` line: a heading, a header's items, or events."""
+        text = plain(line)
+        if (bullet := BULLET.match(line)) and not self.names.leading(text):
+            text = plain(line := line[bullet.end() :])
+        if (heading := _HEADING.match(text)) and not self._is_name(text, heading):
+            yield _heading(heading[1], heading[2])
+            line = text = text[heading.end() :]
+        if (header := _HEADER.match(text)) and (header[2] or not self.names.leading(text)):
+            for item in filter(plain, re.split("[,;]| and ", text[header.end() :])):
+                yield self._item(header[1], plain(item))
+        elif text:
+            yield from self._statements(text, line)
+
+    def _is_name(self, text: str, heading: re.Match[str]) -> bool:
+        """Whether what looks like a heading is the start of a line about a player called "D2"."""
+        lead = heading.end() < len(text) and self.names.leading(text)
+        return len(text) - len(lead[1]) >= heading.end(2) if lead else False
+
+    def _item(self, label: str, text: str) -> Line | Unread:
+        try:
+            if label == "suppose":
+                return self._supposition(text)
+            if label.endswith("in play"):
+                return Line(label, characters=tuple(characters(text)))
+            return Line(label, () if label == "seats" else self.names.several(text))
+        except ValueError as error:
+            return Unread(hints.outside(text, self.names) or str(error))
+
+    def _supposition(self, text: str) -> Line:
+        match = _SUPPOSED.fullmatch(text)
+        what = without_article(match[3]) if match else None
+        if not match or what in ("townsfolk", "outsider", "minion"):
+            raise ValueError(
+                f"cannot suppose {show(text)}; expected 'A is evil', 'A is good', "
+                "'A is the <character>' or 'A is not the <character>'"
+            )
+        holds = (match[2] is None) != (what == "good")
+        what = "evil" if what in ("good", "evil") else character(match[3])
+        return Line("suppose", (self.names.seat(match[1]),), (what,), number=holds)
+
+    def _statements(self, text: str, typed: str) -> Iterator[Line | Unread]:
+        """The whole text if it is one statement, or else each of those between its commas."""
+        try:
+            yield self._statement(self._usual(text), typed)
+        except ValueError as error:
+            if len(pieces := self._pieces(text)) > 1:
+                for piece in pieces:
+                    yield from self.read(piece)
+            else:
+                yield from self._unread(self._usual(text), str(error))
+
+    def _usual(self, text: str) -> str:
+        def verb(word: re.Match[str]) -> str:
+            return word[0] if word[0] in self.names.words else _VERB_OF[word[0]]
+
+        return _OTHER_VERB.sub(verb, text)
+
+    def _pieces(self, text: str) -> list[str]:
+        """The text cut at its commas, but for those within a list of reports or a pair."""
+        pieces, is_open = list[str](), False
+        for piece in filter(None, re.split(" ?[,;] ?", text)):
+            usual = self._usual(piece)
+            starts = _VERB.search(usual) or _HEADING.match(usual) or self._is_short_claim(usual)
+            if is_open and not starts:
+                pieces[-1] += f", {piece}"
+            else:
+                pieces.append(piece)
+                is_open = bool(re.search(r"\b(claims|checks)\b", usual)) or self._is_short_claim(
+                    usual
                 )
+            is_open = is_open and not re.search(r"\bcheck.*\b(yes|no)$", pieces[-1])
+        return pieces
 
-    def seat(self, name: str) -> int:
-        if plain(name) not in self.seats:
-            known = {key: self.players[seat] for key, seat in self.seats.items()}
-            hint = nearest(plain(name), known) or f"expected one of {', '.join(self.players)}"
-            raise ValueError(f"{show(name)} has no seat; {hint}")
-        return self.seats[plain(name)]
+    def _is_short_claim(self, text: str) -> bool:
+        if re.match(r"[^:]+: ?(?!(?:yes|no)$)\w", text):
+            return True
+        lead = self.names.leading(text)
+        return bool(lead and known_character(first_word(lead[1].lstrip(" =–—-"))[0]))
 
-    def read(self, line: str) -> Line:
+    def _statement(self, text: str, typed: str) -> Line:
         """The first form that fits and whose names are known."""
-        text, errors = plain(line), []
-        for form, pattern in _PATTERNS.items():
-            if match := pattern.fullmatch(text):
+        errors = []
+        for form, word, pattern in _PATTERNS:
+            if word in text and (match := pattern.fullmatch(text)):
                 try:
-                    return self._values(form, match.groupdict())
+                    if line := self._values(form, match.groupdict()):
+                        return line
                 except ValueError as error:
                     errors.append(error)
-        raise errors[0] if errors else ValueError(_expected(line))
+        if errors:
+            raise errors[0]
+        if not _VERB.search(text) and (line := self._without_verb(text)):
+            return line
+        raise ValueError(f"cannot read {typed[:60]!r}; {hints.expected(text, self.names)}")
 
-    def _values(self, form: str, groups: dict[str, Any]) -> Line:
-        seats = tuple(self.seat(groups[name]) for name in ("who", "a", "b") if name in groups)
-        character = find(groups["character"]) if "character" in groups else None
-        number = int(groups["number"]) if "number" in groups else None
-        if "answer" in groups:
-            number = int(groups["answer"] == "yes")
-        return Line(form, seats, character, number)
+    def _values(self, form: str, found: dict[str, str]) -> Line | None:
+        said = found.pop("said", "")
+        seats = tuple(each(self.names.seat, found.values()))
+        if form == "claims":
+            return Line(form, seats, *read_claim(self.names, seats[0], said))
+        if form in _SHAPES:
+            report = read_report(self.names, seats[0], said, _SHAPES[form])
+            return Line("report", seats, reports=(report,)) if report else None
+        return Line(form, seats)
+
+    def _without_verb(self, text: str) -> Line | None:
+        """A name and then a claim or a report, as in "di: empath 1, 0" and "di: 1"."""
+        name, colon, rest = text.partition(":")
+        if lead := self.names.leading(text):
+            seat, rest = lead
+            marked = re.match(" ?[:=–—-]", rest)
+        elif known_character(first_word(rest.strip() if colon else first_word(text)[1])[0]):
+            name = name if colon else first_word(text)[0]
+            if colon or hints.closest(name, self.names.seats, 0.66):
+                self.names.seat(name)
+            return None
+        else:
+            return None
+        said = rest.lstrip(" :=–—-")
+        with suppress(ValueError):
+            if report := read_report(self.names, seat, said, (NUMBER, ANSWER)):
+                return Line("report", (seat,), reports=(report,))
+        word = first_word(said)[0]
+        try:
+            return Line("claims", (seat,), *read_claim(self.names, seat, said))
+        except ValueError:
+            if said and (marked or (known_character(word) and word not in ("was", "in", "may"))):
+                raise
+        return None
+
+    def _unread(self, text: str, why: str) -> Iterator[Line | Unread]:
+        """The fault, and a guess at what the line was, so that later lines are not blamed."""
+        word = re.split(r"[ :\d]", text)[0]
+        meant = hints.closest(word, [*self.names.seats, "night", "day"], 0.5)
+        lead = self.names.leading(text)
+        verb = _VERB.search(text)
+        is_claim = verb[0] == "claims" if verb else self._is_short_claim(text)
+        claimant = lead[0] if lead else self.names.seats.get(meant or "")
+        why = hints.outside(text, self.names) or why
+        yield Unread(why, claimant if is_claim or not verb else None, not is_claim)
+        number = re.match(r"[^\W\d]+ ?(\d{1,2})\b", text)
+        if number and not lead and meant in ("night", "day"):
+            yield _heading(meant, number[1])
 
 
-def _expected(line: str) -> str:
-    words = re.findall(r"\w+", plain(line))
-    meant = [_EXPECTED[word] for word in words if word in _EXPECTED]
-    hints = [f"expected {form}" for form in meant] + [nearest(word, _EXPECTED) for word in words]
-    hint = next(filter(None, hints), f"expected {', '.join(_EXPECTED.values())}")
-    return f"cannot read {line[:60]!r}; {hint}"
-
-
-_PATTERNS = {
-    form: re.compile(re.sub(r"(?<!P)<(\w+)>", rf"(?P<\1>.{{1,{2 * MAX_NAME}}}?)", pattern))
-    for form, pattern in _FORMS.items()
-}
+def _heading(word: str, number: str) -> Line:
+    return Line("night" if word[0] == "n" else "day", number=int(number))

@@ -53,11 +53,7 @@ class Record(History):
 
     def claim(self, seat: int) -> str:
         """A seat's claim in words: "Empath", "Townsfolk", "Chef or Monk", or "" for none."""
-        names = self._among(whole("seat", seat, 0, len(self.players) - 1))
-        for word, group in GROUPS.items():
-            if set(group) <= set(names):
-                names = tuple(word if name in group else name for name in names)
-        return " or ".join(dict.fromkeys(names))
+        return in_words(self._among(whole("seat", seat, 0, len(self.players) - 1)))
 
     def _among(self, seat: int) -> tuple[str, ...]:
         claim = self.claims[seat]
@@ -85,6 +81,14 @@ class Record(History):
                 told[0] += " by vote"
             lines += told
         return "\n".join(lines) + "\n"
+
+
+def in_words(among: tuple[str, ...]) -> str:
+    """A claim to be among these characters, with one word for all of a kind."""
+    for word, group in GROUPS.items():
+        if set(group) <= set(among):
+            among = tuple(word if name in group else name for name in among)
+    return " or ".join(dict.fromkeys(among))
 
 
 def looks_like_the_virgin(record: Record, k: int) -> bool:
