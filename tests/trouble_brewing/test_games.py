@@ -10,7 +10,7 @@ import pytest
 
 from lastalive import clocktower
 from lastalive import trouble_brewing as tb
-from lastalive.trouble_brewing._play.storyteller import Deal, Storyteller
+from lastalive.trouble_brewing._play.storyteller import Storyteller
 
 BAG = "Washerwoman Empath FortuneTeller Monk Virgin Drunk Recluse Poisoner Imp"
 
@@ -58,7 +58,7 @@ def test_no_town_can_see_the_truth():
     def snoop(square):
         assert square.chances.demon == pytest.approx(tb.solve(str(square.record)).seats.demon)
         for item in reachable(square):
-            assert not isinstance(item, Storyteller | Deal | tb.Game)
+            assert not isinstance(item, Storyteller | tb.Game)
             assert np.ndim(getattr(item, "characters", [[]])) == 2  # Many worlds, never the one.
             assert item is square.rng or not isinstance(item, np.random.Generator)
         looked.append(square.record.not_in_play)

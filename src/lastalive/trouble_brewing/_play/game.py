@@ -10,10 +10,11 @@ from lastalive._checks import show, valid_seed, whole
 from lastalive.trouble_brewing._play.storyteller import GameOver, Storyteller, deal_out, random_bag
 from lastalive.trouble_brewing._play.towns import Square, Strategy, valid_town
 from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.bags import legal_bag
 from lastalive.trouble_brewing._rules.history import MAX_DAYS, Execution, Move
 from lastalive.trouble_brewing._rules.legal import check_move
 from lastalive.trouble_brewing._rules.model import Model, valid_model
-from lastalive.trouble_brewing._rules.script import legal_bag, table_size
+from lastalive.trouble_brewing._rules.script import NAMES, table_size
 from lastalive.trouble_brewing._solver.story import sentence
 
 MAX_MOVES = 40  # In one day: more than a shot and a nomination by everyone.
@@ -25,7 +26,8 @@ class Game:
     """A game and its truth. `record` stops just before the deciding event, so it can be solved.
 
     `characters` are as dealt, by seat, and `demons` holds the living Imp after each event.
-    `poisonings` are pairs of night and seat. The `winner` is good or evil, and the `ending` is
+    `poisonings` are pairs of night and seat. `fibbers` are the good players who lied, and `fibber`
+    is the first of them. The `winner` is good or evil, and the `ending` is
     demon_died, mayor, saint_executed, two_alive or all_evil_alive. After 20 days they are nobody
     and stalemate. `str` gives the record, with the truth as a comment.
     """
@@ -38,6 +40,7 @@ class Game:
     fibber: int | None
     winner: str
     ending: str
+    fibbers: tuple[int, ...] = ()
 
     @property
     def demon(self) -> int:
@@ -54,7 +57,9 @@ class Game:
         """The true world at the end of the record, told in a line."""
         poisonings = [(night, seat) for night, seat in self.poisonings if night <= self.record.day]
         herring = [self.herring] if "Fortune Teller" in self.characters else []
-        return sentence(self.record, self.characters, self.demons, self.fibber, poisonings, herring)
+        return sentence(
+            self.record, self.characters, self.demons, self.fibbers, poisonings, herring
+        )
 
     def __str__(self) -> str:
         return f"{self.record}\n# {self.truth}\n# The Demon is {self.record.players[self.demon]}.\n"
@@ -103,7 +108,8 @@ def play_one(setting: Setting, number: int) -> Game:
     rng = np.random.Generator(np.random.PCG64([setting.seed, setting.players, number]))
     town_rng = np.random.Generator(np.random.PCG64(rng.integers(2**63)))
     bag = random_bag(setting.table, rng) if isinstance(setting.table, int) else setting.table
-    teller = Storyteller(deal_out(tuple(bag), setting.model, rng), setting.model, rng)
+    world = deal_out(bag, setting.model, rng)
+    teller = Storyteller(world, rng)
     square = Square(teller.record, setting.expects, town_rng)
     winner, ending = "nobody", "stalemate"
     try:
@@ -112,8 +118,15 @@ def play_one(setting: Setting, number: int) -> Game:
             _day(teller, setting.town, square)
     except GameOver as over:
         winner, ending = over.winner, over.ending
-    truth = tuple(teller.demons), tuple(teller.poisonings), teller.herring, teller.deal.fibber
-    return Game(teller.record, teller.deal.characters, *truth, winner, ending)
+    characters = tuple(NAMES[code] for code in world.characters)
+    fibbers = tuple(np.flatnonzero(world.fibbing).tolist())
+    truth = (
+        tuple(teller.demons),
+        tuple(teller.poisonings),
+        teller.herring,
+        min(fibbers, default=None),
+    )
+    return Game(teller.record, characters, *truth, winner, ending, fibbers)
 
 
 def _day(teller: Storyteller, town: Strategy, square: Square) -> None:
@@ -121,7 +134,7 @@ def _day(teller: Storyteller, town: Strategy, square: Square) -> None:
         square.record = teller.record
         if teller.record.executed is not None or (move := town(square)) is None:
             return
-        teller.settle(_valid_move(teller.record, move))
+        teller.move(_valid_move(teller.record, move))
     raise ValueError(f"the town made {MAX_MOVES} moves in a day; it must execute or return None")
 
 

@@ -12,8 +12,9 @@ from lastalive._parallel import run_jobs
 from lastalive._stats import wilson
 from lastalive.trouble_brewing._play.game import MAX_GAMES, Setting, play_one, setting
 from lastalive.trouble_brewing._play.towns import TOWNS, Strategy
+from lastalive.trouble_brewing._rules.bags import legal_bag
 from lastalive.trouble_brewing._rules.model import Model
-from lastalive.trouble_brewing._rules.script import legal_bag, minions_among
+from lastalive.trouble_brewing._rules.script import minions_among
 
 # By the number of Minions, each of which makes a town's reasoning about ten times slower.
 _GAMES_IN_A_JOB = {1: 50, 2: 10, 3: 1}

@@ -16,7 +16,7 @@ from lastalive.trouble_brewing._rules.history import Execution, Move, Nomination
 from lastalive.trouble_brewing._rules.model import Model
 from lastalive.trouble_brewing._rules.script import TOWNSFOLK
 from lastalive.trouble_brewing._rules.worlds import Array
-from lastalive.trouble_brewing._solver.forward import Batch, all_batches
+from lastalive.trouble_brewing._solver.forward import Batch, every_batch
 from lastalive.trouble_brewing._solver.solve import as_chances, seat_weights
 
 # Such a town wins three games in four or more, so a Saint costs three times what a Demon gains.
@@ -47,7 +47,7 @@ class Square:
     def chances(self) -> Chances:
         """The solver's exact chances. It runs only if asked, and from where it last stopped."""
         if self._latest is None or self._latest[0] is not self.record:
-            earlier = self._batches or all_batches(self.record, self._model)
+            earlier = self._batches or every_batch(self.record, self._model)
             self._batches = [b for b in earlier if b.catch_up(self.record).weight.any()]
             if not self._batches:
                 raise ValueError("no world fits the game under the model that the town expects")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lastalive._checks import ratio, show
+from lastalive._checks import flag, ratio, show
 from lastalive.trouble_brewing._rules.script import find
 
-_WEIGHTS = "star_pass", "stray", "blunder"
+_WEIGHTS = "star_pass", "stray", "blunder", "blames_imp", "blames_good"
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,11 @@ class Model:
     `calls_game`: after a death that leaves only evil alive, the Storyteller gives evil the win.
     `any_bluff`: an evil player claims any character, not one that is out of play and unclaimed.
     `fibs`: one good player claims a character at random, and makes up reports to suit it.
+    `lies`: each good player does the same, whatever the others do. Must be below 1.
+    `quiet`: a player, good or evil, never claims or reports. So silence is no evidence.
+    `shown`: the Imp keeps to the out-of-play characters that it was shown, despite `any_bluff`.
+    `sight`: the Spy uses what it sees. Its bluff is free, and while it lives its team aims by true
+    characters, not by claims.
     `noise`: a made-up report is picked at random. Otherwise it is what would be seen at a table
     where the claims are true, but that each other player may be evil or the Drunk.
     `framing`: at that table, how much of evil's real share of the seats is imagined.
@@ -35,7 +40,10 @@ class Model:
     `blunder`: it does so with no Minion alive, and loses.
     `stray`: anyone picks a dead player, or evil picks its own side. Must be above 0.
 
-    With `abilities=False`, only the Imp has an ability.
+    Weights of an evil player's report, for each player whom it casts suspicion on, against 1 for a
+    Minion: `blames_imp` and `blames_good`. Both must be above 0.
+
+    With `abilities=False`, only the Imp has an ability, and evil know one another at any size.
     """
 
     misregisters: float = 0.5
@@ -54,19 +62,25 @@ class Model:
     blunder: float = 0.001
     stray: float = 0.03
     abilities: bool = True
+    lies: float = 0.0
+    quiet: float = 0.0
+    shown: float = 0.0
+    sight: float = 0.0
+    blames_imp: float = 1.0
+    blames_good: float = 1.0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             vars(self)[name] = _checked(name, value)
-        if self.misregisters == 1 or 0 in (self.stray, *self.bluffs.values()):
-            raise ValueError("misregisters must be below 1, and stray and bluffs above 0")
+        if 1 in (self.misregisters, self.lies):
+            raise ValueError("misregisters and lies must be below 1")
+        if 0 in (self.stray, self.blames_imp, self.blames_good, *self.bluffs.values()):
+            raise ValueError("stray, bluffs, blames_imp and blames_good must be above 0")
 
 
 def _checked(name: str, value: object) -> object:
     if name == "abilities":
-        if not isinstance(value, bool):
-            raise ValueError(f"abilities must be True or False, not {show(value)}")
-        return value
+        return flag(name, value)
     if name in ("kills", "poisons", "bluffs"):
         if not isinstance(value, Mapping):
             raise ValueError(f"{name} must map claims to weights, not {show(value)}")

@@ -1,151 +1,217 @@
-"""Every deal that the claims allow, and its chance before the first night.
+"""The deals that a record allows: every one of them, or a sample.
 
-Deals are columns of an array with a row for each seat. They start from the evil team's seats. Good
-seats then get their claims, open seats get each character that is left, and last comes the Drunk.
-A seat is open if it has no claim, or if its claim is the fib.
+Seats are dealt in turn. At first a seat that may be one of several Townsfolk gets just SOME
+Townsfolk, and these are named at the end. So all that an unfinished deal must remember is which of
+the nine other characters it has used. A table over those sets gives the weight of the ways to
+finish, so no listing reaches a dead end, and a sample can look ahead.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import combinations, permutations
-from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
 from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._rules.bags import counts
 from lastalive.trouble_brewing._rules.model import Model
 from lastalive.trouble_brewing._rules.script import (
+    CHARACTERS,
     CLAIMABLE,
     CODE,
-    GOOD,
-    MINIONS,
-    OUTSIDERS,
+    DRUNK,
+    FIRST_EVIL,
+    IMP,
+    NAMES,
     TOWNSFOLK,
-    counts,
-    minions_among,
-    outsiders_among,
 )
-from lastalive.trouble_brewing._rules.worlds import FIRST_EVIL, IMP, NOBODY, Array
+from lastalive.trouble_brewing._rules.worlds import Array
+from lastalive.trouble_brewing._solver.prior import Deals, bag_chance, bits, said
 
-DRUNK = CODE["Drunk"]
-TEAMS_AT_ONCE = 3_000  # With no seat open. Small arrays stay in the processor's cache.
+AT_ONCE = 4_000  # Deals. Small arrays stay in the processor's cache.
+FOLK = len(TOWNSFOLK)
+
+# A role is a character's code or SOME, plus FIBBING if the player is.
+SOME, FIBBING = len(NAMES), 32
+_CHARACTER, _FIBS = np.arange(2 * FIBBING) % FIBBING, np.arange(2 * FIBBING) >= FIBBING
+
+# A set has a bit for each character after the Townsfolk, and one for the only fibber.
+_OTHERS = NAMES[FOLK:]
+_FIBBER_BIT, _SETS = 1 << len(_OTHERS), np.arange(2 << len(_OTHERS))
+
+# Given weights with a row for each option and a column for each deal, the options chosen, the
+# deals that they go to, and the chances of those choices.
+Chooser = Callable[[Array], tuple[Array, Array, Array]]
 
 
-def evil_teams(record: Record, fibber: int | None) -> Iterator[Array]:
-    """The ways to seat the evil team, a few at a time, with NOBODY in the good seats."""
-    teams = _all_teams(len(record.players))
-    good = [seat for seat in (record.me, fibber, *record.trusted) if seat is not None]
-    if good:
-        teams = teams.compress((teams[good] == NOBODY).all(axis=0), axis=1)
-    step = max(1, TEAMS_AT_ONCE // 5 ** len(_open_seats(record, fibber)))
-    for first in range(0, teams.shape[1], step):
-        yield teams[:, first : first + step]
+class _Unfinished(NamedTuple):
+    roles: Array
+    used: Array
+    chance: Array
+
+    def take(self, columns: Array) -> "_Unfinished":
+        return _Unfinished(
+            self.roles.take(columns, axis=1), self.used[columns], self.chance[columns]
+        )
+
+
+class Dealer:
+    """`odds`, by seat and role, are zero for what the record rules out. They steer a sample."""
+
+    def __init__(self, record: Record, model: Model) -> None:
+        self._after = _sets_after(one_fibber=bool(model.fibs and not model.lies))
+        self._ends = _finished(len(record.players), record.in_play)[: self._after.shape[1]]
+        # A Townsfolk that somebody claims is seldom left for another seat.
+        self._is_left = np.array([0.2 if name in record.claims else 1 for name in TOWNSFOLK])
+        self._steer(_first_odds(record, model))
+
+    def _steer(self, odds: Array) -> None:
+        self.odds, self._first = odds, odds.copy()
+        self._first[:, FIBBING + SOME] = odds[:, FIBBING : FIBBING + FOLK] @ self._is_left
+        self._first[:, FIBBING : FIBBING + FOLK] = 0
+        unnamed = np.count_nonzero(odds[:, :FOLK], axis=1) > 1
+        self._first[unnamed, SOME] = odds[unnamed, :FOLK] @ self._is_left
+        self._first[unnamed, :FOLK] = 0
+        self._roles = [np.flatnonzero(row) for row in self._first]
+        self._weights = self._look_ahead(self._first)
+
+    def _look_ahead(self, odds: Array, ends: Array = None) -> list[Array]:
+        """For each seat, by role and by the set used, the weight of the ways to finish."""
+        finishes, weights = self._ends if ends is None else ends, []
+        for row, roles in zip(odds[::-1], self._roles[::-1]):
+            weights.append(row[roles, None] * np.append(finishes, 0)[self._after[roles]])
+            finishes = weights[-1].sum(axis=0)
+        return weights[::-1]
+
+    def count(self) -> float:
+        """Roughly how many deals there are. It is zero only if there are none."""
+        ways = 1.0 * (self._first > 0)
+        for fib in 0, FIBBING:
+            ways[:, fib + SOME] *= (self.odds[:, fib : fib + FOLK] > 0) @ self._is_left
+        return float(self._look_ahead(ways, self._ends > 0)[0][:, 0].sum())
+
+    def every(self) -> Iterator[Deals]:
+        """All the deals, some at a time."""
+        return self._deal(1, _each)
+
+    def draw(self, size: int, rng: np.random.Generator) -> Iterator[Deals]:
+        """Independent draws, some at a time. A few may fail, and leave no deal."""
+        return self._deal(size, lambda weights: _one(weights, rng))
+
+    def learn(self, deals: Deals, weights: Array) -> None:
+        """Steer later draws towards the roles that had more than their share of these weights."""
+        roles = deals.characters + FIBBING * deals.fibbing
+        cells = (roles + 2 * FIBBING * np.arange(len(roles))[:, None]).ravel()
+        drawn = np.bincount(cells, minlength=self.odds.size) / len(weights)
+        shares = np.tile(weights / weights.sum(), len(roles))
+        wanted = np.bincount(cells, shares, self.odds.size)
+        doubt = max(2 / effective_size(weights), 0.004)  # So that no role is starved of draws.
+        self._steer(self.odds * ((wanted + doubt) / (drawn + doubt)).reshape(self.odds.shape))
+
+    def _deal(self, size: int, choose: Chooser) -> Iterator[Deals]:
+        players = len(self.odds)
+        steps = [(self._seat, seat) for seat in range(players)]
+        may_be_some = self._first[:, [SOME, FIBBING + SOME]].any(axis=1)
+        steps += [(self._name, seat) for seat in np.flatnonzero(may_be_some).tolist()]
+        empty = _Unfinished(np.zeros((players, size), np.int8), np.zeros(size, int), np.ones(size))
+        waiting = [(0, empty)]
+        while waiting:
+            done, part = waiting.pop()
+            if (width := len(part.used)) > AT_ONCE:
+                pieces = np.array_split(np.arange(width), -(-width // AT_ONCE))
+                waiting += [(done, part.take(piece)) for piece in pieces[::-1]]
+            elif width and done < len(steps):
+                step, seat = steps[done]
+                waiting.append((done + 1, step(part, seat, choose)))
+            elif width:
+                yield Deals(part.roles & FIBBING - 1, part.roles >= FIBBING, 1 / part.chance)
+
+    def _seat(self, part: _Unfinished, seat: int, choose: Chooser) -> _Unfinished:
+        option, columns, chance = choose(self._weights[seat].take(part.used, axis=1))
+        roles, used, earlier = part.take(columns)
+        roles[seat] = self._roles[seat][option]
+        return _Unfinished(roles, self._after[roles[seat], used], earlier * chance)
+
+    def _name(self, part: _Unfinished, seat: int, choose: Chooser) -> _Unfinished:
+        """Where this seat is SOME Townsfolk, make it one that is left."""
+        is_some = part.roles[seat] & FIBBING - 1 == SOME
+        some = np.flatnonzero(is_some)
+        roles = part.roles.take(some, axis=1)
+        codes, fibbing = np.arange(FOLK)[:, None], roles[seat] & FIBBING
+        is_left = ~bits(roles & FIBBING - 1) >> codes & 1
+        name, columns, chance = choose(self.odds[seat][codes + fibbing] * is_left)
+        named = part.take(np.concatenate([some[columns], np.flatnonzero(~is_some)]))
+        named.roles[seat, : len(name)] = name + fibbing[columns]
+        named.chance[: len(name)] *= chance
+        return named
+
+
+def effective_size(weights: Array) -> float:
+    """How many equal draws these weighted ones are worth."""
+    total = weights.sum()
+    return float(1 / np.square(weights / total).sum()) if total else 0
+
+
+def _each(weights: Array) -> tuple[Array, Array, Array]:
+    options, columns = np.nonzero(weights)
+    return options, columns, 1
+
+
+def _one(weights: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
+    totals = weights.copy()
+    for k in range(1, len(totals)):  # Far quicker than cumsum down the columns.
+        totals[k] += totals[k - 1]
+    options = (totals <= rng.random(totals.shape[1]) * totals[-1]).sum(axis=0, dtype=np.int8)
+    columns = np.flatnonzero(totals[-1])
+    options = options[columns]
+    return options, columns, weights[options, columns] / totals[-1, columns]
+
+
+def _first_odds(record: Record, model: Model) -> Array:
+    """Roughly the chance of each seat's claim, given its role."""
+    odds = np.zeros((len(record.players), 2 * FIBBING))
+    for seat, among in enumerate(said(record)):
+        if not among:
+            odds[seat, :SOME] = 1
+            continue
+        odds[seat, list(among)] = 1
+        odds[seat, DRUNK] = sum(code < FOLK for code in among) / 6
+        odds[seat, FIRST_EVIL:SOME] = sum(model.bluffs.get(NAMES[c], 1) ** 0.5 for c in among) / 6
+        if seat != record.me:
+            fib = model.lies + model.fibs / (1.1 - model.fibs) / len(odds)
+            odds[seat, FIBBING : FIBBING + FIRST_EVIL] = fib * len(among) / len(CLAIMABLE)
+    is_evil = _CHARACTER >= FIRST_EVIL
+    for good in {record.me, *record.trusted} - {None}:
+        odds[good, is_evil] = 0
+    for name in record.not_in_play:
+        odds[:, CODE[name] == _CHARACTER] = 0
+    for seat, what, holds in record.supposed:
+        if holds or what != "Imp":  # Who is the Imp now is known only after the last event.
+            fits = is_evil if CODE.get(what, IMP) == IMP else CODE[what] == _CHARACTER
+            odds[seat, fits != holds] = 0
+    return odds
 
 
 @cache
-def _all_teams(players: int) -> Array:
-    minions = minions_among(players)
-    casts = [(IMP, *codes) for codes in combinations([CODE[name] for name in MINIONS], minions)]
-    seats = np.array(list(permutations(range(players), minions + 1)))
-    teams = np.full((len(seats), len(casts), players), NOBODY, np.int8)
-    for k, cast in enumerate(casts):
-        np.put_along_axis(teams[:, k], seats, cast, axis=1)
-    return np.ascontiguousarray(teams.reshape(-1, players).T)
+def _sets_after(one_fibber: bool) -> Array:
+    """By role and by the set used, the set with that role too, or -1 if it is there already."""
+    is_other = (_CHARACTER >= FOLK) & (_CHARACTER < SOME)
+    added = is_other << np.maximum(_CHARACTER - FOLK, 0) | _FIBBER_BIT * (_FIBS & one_fibber)
+    sets = _SETS if one_fibber else _SETS[:_FIBBER_BIT]
+    return np.where(added[:, None] & sets, -1, added[:, None] | sets)
 
 
-def _open_seats(record: Record, fibber: int | None) -> list[int]:
-    return [seat for seat, claim in enumerate(record.claims) if not claim or seat == fibber]
-
-
-def deals(record: Record, fibber: int | None, teams: Array) -> Array:
-    """All the deals with these evil teams."""
-    open_seats = _open_seats(record, fibber)
-    believed = np.array([CODE[claim] if claim else NOBODY for claim in record.claims], np.int8)
-    believed[open_seats] = NOBODY
-    dealt = np.where(teams == NOBODY, believed[:, None], teams)
-    for claim in {code for code in believed.tolist() if code != NOBODY}:
-        if (rivals := believed == claim).sum() > 1:  # At most one of them is good.
-            dealt = dealt.compress((dealt[rivals] == claim).sum(axis=0) <= 1, axis=1)
-    for seat in open_seats:
-        dealt = _fill(dealt, seat)
-    dealt = _with_drunk(dealt, believed)
-    for name in record.not_in_play:
-        dealt = dealt.compress(~_in_play(dealt, CODE[name]), axis=1)
-    return dealt
-
-
-def _in_play(dealt: Array, code: int) -> Array:
-    return (dealt == code).any(axis=0)
-
-
-def _fill(dealt: Array, seat: int) -> Array:
-    """Where this seat is still empty, one deal for each good character that is left."""
-    empty = dealt[seat] == NOBODY
-    code, deal = np.nonzero([empty & ~_in_play(dealt, CODE[name]) for name in GOOD])
-    filled = dealt.take(deal, axis=1)
-    filled[seat] = code
-    return np.hstack([dealt.compress(~empty, axis=1), filled])
-
-
-def _with_drunk(dealt: Array, believed: Array) -> Array:
-    """The deals with the right number of Outsiders, where need be by making a Townsfolk drunk."""
-    outsiders = ((dealt >= len(TOWNSFOLK)) & (dealt < FIRST_EVIL)).sum(axis=0)
-    missing = outsiders_among(len(dealt)) + 2 * _in_play(dealt, CODE["Baron"]) - outsiders
-    needs_drunk = (missing == 1) & ~_in_play(dealt, DRUNK)
-    may_be_drunk = (dealt < len(TOWNSFOLK)) & (believed != NOBODY)[:, None]
-    deal, seat = np.nonzero((may_be_drunk & needs_drunk).T)
-    drunk = dealt.take(deal, axis=1)
-    drunk[seat, np.arange(len(seat))] = DRUNK
-    return np.hstack([dealt.compress(missing == 0, axis=1), drunk])
-
-
-def prior(record: Record, model: Model, fibber: int | None, dealt: Array) -> Array:
-    """The chance of each deal and of the claims made in it, up to one constant factor."""
-    players = len(record.players)
-    baron = _in_play(dealt, CODE["Baron"])
-    plain, with_baron = counts(players, False), counts(players, True)
-    bags = np.where(baron, _good_bags(with_baron), _good_bags(plain))
-    believers = [seat for seat in range(players) if seat not in _open_seats(record, fibber)]
-    beliefs = len(TOWNSFOLK) - np.where(baron, with_baron["Townsfolk"], plain["Townsfolk"])
-    drunk_beliefs = np.where(_in_play(dealt[believers], DRUNK), beliefs, 1)
-    claims = _bluffs_chance(record, model, dealt) * _fib_chance(record, model, fibber, dealt)
-    return claims / bags / drunk_beliefs
-
-
-def _good_bags(dealt: dict[str, int]) -> int:
-    return comb(len(TOWNSFOLK), dealt["Townsfolk"]) * comb(len(OUTSIDERS), dealt["Outsider"])
-
-
-def bluff_chance(model: Model, bluff: Array, is_free: Array) -> Array:
-    """The chance of a bluff. `is_free` marks the good characters out of play and unclaimed."""
-    liking = np.array([model.bluffs.get(name, 1.0) for name in GOOD])
-    share = liking[bluff] * is_free[bluff] / np.maximum(liking @ is_free, 1e-300)
-    return model.any_bluff * (bluff != DRUNK) / len(CLAIMABLE) + (1 - model.any_bluff) * share
-
-
-def _bluffs_chance(record: Record, model: Model, dealt: Array) -> Array:
-    """The evil players bluff in seat order, after the good ones have claimed."""
-    good = dealt < FIRST_EVIL
-    is_free = np.array([~_in_play(dealt, CODE[name]) for name in GOOD])
-    is_free[DRUNK] = False
-    claimed = [(seat, CODE[claim]) for seat, claim in enumerate(record.claims) if claim]
-    for seat, code in claimed:
-        is_free[code] &= ~good[seat]
-    chance = np.ones(dealt.shape[1])
-    for seat, code in claimed:
-        bluffing = np.flatnonzero(~good[seat])
-        chance[bluffing] *= bluff_chance(model, code, is_free.take(bluffing, axis=1))
-        is_free[code] = False
+@cache
+def _finished(players: int, in_play: tuple[str, ...]) -> Array:
+    """For each set, the chance of a bag that has just those characters besides its Townsfolk."""
+    has = {name: _SETS >> k & 1 for k, name in enumerate(_OTHERS)}
+    chance = np.zeros(len(_SETS))
+    for baron in False, True:
+        fits = has["Baron"] == baron
+        for kind in "Outsider", "Minion", "Demon":
+            dealt = sum(has[name] for name in _OTHERS if CHARACTERS[name] == kind)
+            fits &= dealt == counts(players, baron)[kind]
+        chance[fits] = bag_chance(players, baron)
+    for name in set(in_play) & set(_OTHERS):
+        chance *= has[name]
     return chance
-
-
-def _fib_chance(record: Record, model: Model, fibber: int | None, dealt: Array) -> Array:
-    """The fibber is any good player but Me. If that player has not claimed, no fib is heard."""
-    if not model.fibs:
-        return 1
-    players = len(record.players)
-    each = model.fibs / (players - minions_among(players) - 1 - (record.me is not None))
-    if fibber is not None:
-        return each / len(CLAIMABLE)
-    silent = [seat for seat in _open_seats(record, None) if seat != record.me]
-    return 1 - model.fibs + each * (dealt[silent] < FIRST_EVIL).sum(axis=0)

@@ -1,172 +1,173 @@
 """The solver's forward pass: each event of the record splits, weighs and drops worlds.
 
 A world is a deal, with who has become the Imp since and where the red herring may be. Its weight
-is kept apart for each seat that the Poisoner may have picked, and summed when that poison wears
+is kept apart for each seat that the Poisoner may have picked, and merged when that poison wears
 off. The Imp's and the Monk's unseen picks are summed over at once.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from lastalive.trouble_brewing._record.record import Record
-from lastalive.trouble_brewing._rules import deaths
-from lastalive.trouble_brewing._rules.history import Event, Execution, Night, Nomination, Report
-from lastalive.trouble_brewing._rules.information import (
-    as_answer,
-    made_up_chances,
-    question,
-    true_chance,
+from lastalive.trouble_brewing._rules.characters.evil import Imp
+from lastalive.trouble_brewing._rules.characters.informers import as_answer, question
+from lastalive.trouble_brewing._rules.history import (
+    Event,
+    History,
+    Move,
+    Night,
+    Nomination,
+    Report,
+    Shot,
 )
+from lastalive.trouble_brewing._rules.lies import made_up_chance
+from lastalive.trouble_brewing._rules.looks import first_worlds
 from lastalive.trouble_brewing._rules.model import Model
-from lastalive.trouble_brewing._rules.script import CODE
-from lastalive.trouble_brewing._rules.worlds import IMP, Array, Worlds, first_worlds, look_table
-from lastalive.trouble_brewing._solver.deals import deals, evil_teams, prior
+from lastalive.trouble_brewing._rules.referee import Referee
+from lastalive.trouble_brewing._rules.script import IMP
+from lastalive.trouble_brewing._rules.worlds import ANY_SEAT, Array, Worlds
+from lastalive.trouble_brewing._solver.deals import Dealer
+from lastalive.trouble_brewing._solver.prior import Deals, prior
 
 
 @dataclass
-class Batch:
-    """Some of the possible worlds after `record`, all with the same fibber or none.
+class Batch(Referee[History]):
+    """Some of the possible worlds after `record`.
 
     `weight` has a row for each poison pick and a column for each world. `origin` gives each world's
-    column in `dealt`.
+    column in `deals`.
     """
 
-    record: Record
-    fibber: int | None
-    dealt: Array
+    record: History
+    deals: Deals
     origin: Array
     worlds: Worlds
     weight: Array
+    _tonight: Night = Night()  # noqa: RUF009
 
     @classmethod
-    def start(cls, record: Record, model: Model, fibber: int | None, dealt: Array) -> "Batch":
+    def start(cls, record: Record, model: Model, deals: Deals) -> "Batch":
         """These deals before the first night."""
-        worlds = first_worlds(model, record.claims, look_table(model, record.claims), dealt)
-        weight = prior(record, model, fibber, dealt)[None]
-        origin = np.arange(weight.size)
-        return cls(replace(record, events=()), fibber, dealt, origin, worlds, weight)
+        worlds = first_worlds(model, record.claims, deals.characters, deals.fibbing)
+        weight = prior(record, model, deals) * deals.stands_for
+        history = History(record.players, record.claims)
+        return cls(history, deals, np.arange(len(weight)), worlds, weight[None])
+
+    def copy(self) -> "Batch":
+        return replace(self, weight=self.weight.copy())
 
     def catch_up(self, record: Record) -> "Batch":
-        """Carry the worlds forward through the events that they have not yet seen."""
+        """Carry the worlds forward to the end of the record."""
         for event in record.events[len(self.record.events) :]:
             if self.origin.size:  # A batch with no world left stops where it ran out.
                 self.see(event)
+        for seat, what, holds in record.supposed:
+            if what == "Imp":
+                self.weight *= self.worlds.demon[seat] == holds
         return self
 
     def see(self, event: Event) -> None:
         if isinstance(event, Night):
-            self._night(event)
-            return
-        if isinstance(event, Execution):
-            self.weight *= ~deaths.saint_loses(self.worlds, event.victim)
-        elif not isinstance(event, Nomination) or self._matters(event):
-            fatal = deaths.fatal_chance(self.worlds, self.record, event)
-            self.weight *= fatal if event.fatal else 1 - fatal
-        if event.victim is not None:
-            self._death(event.victim, at_night=False)
-        self.record = self.record.then(event)
-        self._drop_impossible()
+            self._tonight = event
+            self.night()
+        elif isinstance(event, Nomination) and not self._matters(event):
+            self.record = self.record.then(event)
+        else:
+            self.move(event)
+        possible = self.weight.any(axis=0)
+        if not possible.all():
+            self.take(np.flatnonzero(possible))
 
     def _matters(self, nomination: Nomination) -> bool:
         """A record need not hold others' nominations, so this one may not have been the first."""
         return nomination.fatal or self.record.claims[nomination.nominee] == "Virgin"
 
-    def _night(self, night: Night) -> None:
-        if len(self.record.alive) == 3:
-            self.weight *= ~deaths.mayor_wins(self.worlds, self.record)
-        self.worlds = replace(self.worlds, poisoned=slice(None))
-        self.weight = self.weight.sum(axis=0) * deaths.poison_chances(self.worlds)
-        monks = [report for report in night.reports if self.record.claims[report.speaker] == "Monk"]
-        if self.record.day > 0:
-            protects = {r.speaker: r.seats[0] for r in monks if r.speaker != self.fibber}
-            attack = deaths.Attack(self.worlds, protects)
-            if night.victim is None:
-                self.weight *= attack.kills_nobody()
-            else:
-                self.weight *= attack.kills(night.victim)
-                self._death(night.victim, at_night=True)
-        self.record = self.record.then(night)
-        for report in night.reports:
-            if report not in monks:
-                self._hear(report)
-        self._drop_impossible()
+    def by_deal(self) -> Array:
+        """The weight that is left to each of the deals."""
+        return np.bincount(self.origin, self.weight.sum(axis=0), len(self.deals.stands_for))
 
-    def _death(self, victim: int, at_night: bool) -> None:
+    def take(self, columns: Array) -> None:
+        """Keep these worlds, some perhaps more than once."""
+        self.origin, self.weight = self.origin[columns], self.weight.take(columns, axis=1)
+        self.worlds = self.worlds.columns(columns)
+
+    def ends_if(self, chance: Array, winner: str, ending: str) -> None:
+        if np.count_nonzero(chance):
+            self.weight *= 1 - chance
+
+    def resolve(self, move: Shot | Nomination, chance: Array) -> Move:
+        self.weight *= chance if move.fatal else 1 - chance
+        return move
+
+    def poison(self, chances: Array) -> None:
+        self.worlds.poisoned = ANY_SEAT
+        self.weight = self.weight.sum(axis=0) * chances
+
+    def protect(self) -> list[Report]:
+        return [r for r in self._tonight.reports if self.record.claims[r.speaker] == "Monk"]
+
+    def attack(self, imp: Imp) -> int | None:
+        victim = self._tonight.victim
+        self.weight *= imp.kills_nobody() if victim is None else imp.kills(victim)
+        return victim
+
+    def pass_on(self, victim: int, at_night: bool) -> None:
         """Where the victim is the Imp, the game goes on only in a new world for each heir."""
         is_imp = self.worlds.demon[victim]
         survivors = np.flatnonzero(~is_imp)
         heirs, parents = np.nonzero(self.worlds.minions & is_imp)
-        self._take(np.concatenate([survivors, parents]))
+        self.take(np.concatenate([survivors, parents]))
         new = np.arange(len(survivors), len(self.origin))
-        successions = _columns(self.worlds, new)
-        heir_codes = self.worlds.characters[heirs, new]
-        self.weight[:, new] *= deaths.heir_chance(successions, heir_codes, at_night)
+        codes = self.worlds.characters[heirs, new]
+        self.weight[:, len(survivors) :] *= Imp.passes_to(self.worlds.columns(new), codes, at_night)
         self.worlds.characters[heirs, new] = IMP
-        self.worlds = self.worlds.without(victim)
-        self.weight *= 1 - deaths.called_chance(self.worlds)
 
-    def _hear(self, report: Report) -> None:
+    def learn(self, tonight: History) -> list[Report]:
+        reports = [r for r in self._tonight.reports if self.record.claims[r.speaker] != "Monk"]
+        for report in reports:
+            self._hear(report, tonight)
+        return reports
+
+    def _hear(self, report: Report, tonight: History) -> None:
         """A report is true to the world if its speaker is as claimed and healthy, else made up."""
         speaker, asked = report.speaker, question(self.record, report.speaker, report.seats)
-        made_up = made_up_chances(self.worlds, self.record, asked)[asked.reports[report]]
-        if speaker == self.fibber or not self.worlds.model.abilities:
-            self.weight *= made_up
-            return
         if self.record.claims[speaker] == "Fortune Teller":
             self._split_herring(report)
-        as_claimed = self.worlds.characters[speaker] == CODE[str(self.record.claims[speaker])]
-        true = partial(true_chance, record=self.record, speaker=speaker, answer=as_answer(report))
-        chance = np.tile(np.where(as_claimed, true(self.worlds), made_up), (len(self.weight), 1))
-        chance[speaker, self.worlds.poison_holds] = made_up
-        disguises = self.worlds.disguises(self.record.events[-1].victim)
-        picks, columns = np.nonzero(disguises & as_claimed)
+        worlds = self.worlds
+        made_up = made_up_chance(worlds, tonight, asked, asked.reports[report])
+        is_real = worlds.is_as_claimed(speaker) & worlds.model.abilities
+
+        def truly(worlds: Worlds) -> Array:
+            return asked.informer.chance(worlds, tonight, speaker, as_answer(report))
+
+        # Poison matters only on the speaker, and on a Spy or a Recluse.
+        usual = np.where(is_real, truly(worlds), made_up)
+        speaker_picked = self.weight[speaker] * np.where(worlds.poison_holds, made_up, usual)
+        picks, columns = np.nonzero(worlds.disguises(tonight.events[-1].victim) & is_real)
+        exposed = self.weight[picks, columns]
         if picks.size:
-            chance[picks, columns] = true(_columns(self.worlds, columns).exposed(picks))
-        self.weight *= chance
+            exposed *= truly(worlds.columns(columns).exposed(picks))
+        self.weight *= usual
+        self.weight[speaker], self.weight[picks, columns] = speaker_picked, exposed
 
     def _split_herring(self, check: Report) -> None:
         """Split each world in which a true Fortune Teller may have picked the herring, or not."""
         picked = np.zeros((len(self.record.players), 1), bool)
         picked[list(check.seats)] = True
         herring, before = self.worlds.herring, len(self.origin)
-        is_real = self.worlds.characters[check.speaker] == CODE["Fortune Teller"]
         share = (herring & picked).sum(axis=0) / herring.sum(axis=0)
+        is_real = self.worlds.is_as_claimed(check.speaker)
         split = np.flatnonzero(is_real & (share > 0) & (share < 1))
-        self._take(np.concatenate([np.arange(before), split]))
+        self.take(np.concatenate([np.arange(before), split]))
         self.worlds.herring[:, split] &= ~picked
         self.worlds.herring[:, before:] &= picked
         self.weight[:, split] *= 1 - share[split]
         self.weight[:, before:] *= share[split]
 
-    def _drop_impossible(self) -> None:
-        possible = self.weight.any(axis=0)
-        if not possible.all():
-            self._take(np.flatnonzero(possible))
 
-    def _take(self, columns: Array) -> None:
-        self.origin, self.weight = self.origin[columns], self.weight.take(columns, axis=1)
-        self.worlds = _columns(self.worlds, columns)
-
-
-def _columns(worlds: Worlds, columns: Array) -> Worlds:
-    characters = worlds.characters.take(columns, axis=1)
-    return replace(worlds, characters=characters, herring=worlds.herring.take(columns, axis=1))
-
-
-def batches(record: Record, model: Model, fibber: int | None = None) -> Iterator[Batch]:
-    """The worlds that fit the record with this fibber, a batch at a time. A batch may be empty."""
-    for teams in evil_teams(record, fibber):
-        yield Batch.start(record, model, fibber, deals(record, fibber, teams)).catch_up(record)
-
-
-def all_batches(record: Record, model: Model) -> Iterator[Batch]:
-    """The batches with no fibber, and then with each one that the model allows."""
-    for fibber in [None, *possible_fibbers(record)] if model.fibs else [None]:
-        yield from batches(record, model, fibber)
-
-
-def possible_fibbers(record: Record) -> list[int]:
-    return [seat for seat, claim in enumerate(record.claims) if claim and seat != record.me]
+def every_batch(record: Record, model: Model) -> Iterator[Batch]:
+    """All the worlds that fit the record, a batch at a time. A batch may be empty."""
+    for deals in Dealer(record, model).every():
+        yield Batch.start(record, model, deals).catch_up(record)

@@ -12,8 +12,9 @@ from lastalive._progress import progress
 from lastalive.trouble_brewing._record.reader import read_record
 from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.model import Model, valid_model
-from lastalive.trouble_brewing._rules.worlds import IMP, Array
-from lastalive.trouble_brewing._solver.forward import Batch, all_batches, batches, possible_fibbers
+from lastalive.trouble_brewing._rules.script import IMP
+from lastalive.trouble_brewing._rules.worlds import Array
+from lastalive.trouble_brewing._solver.forward import Batch, every_batch
 from lastalive.trouble_brewing._solver.story import tell
 
 MAX_TOLD = 1_000
@@ -30,7 +31,7 @@ class NoWorld(ValueError):
 class _Found(NamedTuple):
     """A batch's distinct worlds: the deals, the characters now, and the weights."""
 
-    fibber: int | None
+    fibbing: Array
     dealt: Array
     now: Array
     weight: Array
@@ -69,8 +70,8 @@ class Solution:
         stories = []
         for index in progress(best, unit="world"):
             number = int(np.searchsorted(starts, index, side="right")) - 1
-            (fibber, dealt, now, _), k = self._found[number], index - starts[number]
-            stories.append(tell(self.record, self.model, fibber, dealt[:, k], now[:, k]))
+            (fibbing, dealt, now, _), k = self._found[number], index - starts[number]
+            stories.append(tell(self.record, self.model, fibbing[:, k], dealt[:, k], now[:, k]))
         return pd.DataFrame({"chance": chances[best], "story": stories})
 
     def __repr__(self) -> str:
@@ -90,7 +91,7 @@ def solve(
     model = valid_model(model) if fibs is None else replace(valid_model(model), fibs=fibs)
     _check_size(record, model)
     found, sums = [], []
-    for batch in progress(all_batches(record, model), unit=" batches"):
+    for batch in progress(every_batch(record, model), unit=" batches"):
         if batch.weight.any():
             found.append(_distinct(batch))
             sums.append(seat_weights(batch))
@@ -114,13 +115,15 @@ def as_chances(weights: Array, total: float) -> Array:
 
 def _distinct(batch: Batch) -> _Found:
     """Sum over the poison and the red herring."""
-    players, now = len(batch.dealt), batch.worlds.characters
+    players, now = len(batch.deals.characters), batch.worlds.characters
     imps_as_number = 2 ** np.arange(players) @ (now == IMP)
     keys = batch.origin * 2**players + imps_as_number
     _, first, world = np.unique(keys, return_index=True, return_inverse=True)
     weight = np.bincount(world, batch.weight.sum(axis=0))
     first, weight = first[weight > 0], weight[weight > 0]
-    return _Found(batch.fibber, batch.dealt[:, batch.origin[first]], now[:, first], weight)
+    dealt, fibbing, _ = batch.deals
+    origin = batch.origin[first]
+    return _Found(fibbing[:, origin], dealt[:, origin], now[:, first], weight)
 
 
 def _check_size(record: Record, model: Model) -> None:
@@ -134,13 +137,9 @@ def _check_size(record: Record, model: Model) -> None:
 
 
 def _no_world(record: Record, model: Model) -> NoWorld:
-    fibbing = replace(model, fibs=1)
-    candidates = [] if model.fibs else possible_fibbers(record)
-    suspects = tuple(
-        record.players[seat]
-        for seat in progress(candidates, unit="claim")
-        if any(batch.weight.any() for batch in batches(record, fibbing, seat))
-    )
+    fibs = [] if model.fibs else every_batch(record, replace(model, fibs=1))
+    seats = {s for b in fibs for s in np.nonzero(b.worlds.fibbing & b.weight.any(axis=0))[0]}
+    suspects = tuple(record.players[seat] for seat in sorted(seats))
     if suspects:
         advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
         return NoWorld(f"no world fits this record. {advice} the chances", suspects)

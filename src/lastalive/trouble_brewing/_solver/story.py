@@ -7,16 +7,17 @@ import numpy as np
 from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.history import Night
 from lastalive.trouble_brewing._rules.model import Model
-from lastalive.trouble_brewing._rules.script import CHARACTERS, CODE, NAMES
-from lastalive.trouble_brewing._rules.worlds import IMP, Array
+from lastalive.trouble_brewing._rules.script import CHARACTERS, CODE, IMP, NAMES
+from lastalive.trouble_brewing._rules.worlds import Array
 from lastalive.trouble_brewing._solver.forward import Batch
+from lastalive.trouble_brewing._solver.prior import Deals
 
 Poisonings = list[tuple[int, int]]  # Nights and seats.
 
 
-def tell(record: Record, model: Model, fibber: int | None, dealt: Array, now: Array) -> str:
+def tell(record: Record, model: Model, fibbing: Array, dealt: Array, now: Array) -> str:
     """Who is what, who caught the Imp, and the likeliest poisonings that the record needs."""
-    batch = Batch.start(record, model, fibber, dealt[:, None].copy())
+    batch = Batch.start(record, model, Deals(dealt[:, None], fibbing[:, None], np.ones(1)))
     pasts: list[Poisonings] = [[]]  # For each of the worlds that this deal splits into.
     for event in record.events:
         if isinstance(event, Night):
@@ -29,12 +30,14 @@ def tell(record: Record, model: Model, fibber: int | None, dealt: Array, now: Ar
     herring = np.flatnonzero(batch.worlds.herring[:, best]).tolist()
     herring = herring if _was_checked(record, herring) else []
     characters, imps = [NAMES[code] for code in dealt], np.flatnonzero(now == IMP).tolist()
-    return sentence(record, characters, imps, fibber, pasts[best], herring)
+    return sentence(
+        record, characters, imps, np.flatnonzero(fibbing).tolist(), pasts[best], herring
+    )
 
 
 def _with_last_poison(batch: Batch, pasts: list[Poisonings]) -> list[Poisonings]:
     """Each world's past, and the night's likeliest pick if a wasted poison would not do."""
-    longer, is_poisoner = [], batch.dealt[:, 0] == CODE["Poisoner"]
+    longer, is_poisoner = [], batch.deals.characters[:, 0] == CODE["Poisoner"]
     for parent, weights in zip(batch.origin, batch.weight.T):
         needed = batch.record.day > 0 and (weights[is_poisoner] == 0).any()
         tonight = [(batch.record.day, int(np.argmax(weights)))] if needed else []
@@ -57,7 +60,7 @@ def sentence(
     record: Record,
     characters: Sequence[str],
     imps: Sequence[int],
-    fibber: int | None,
+    fibbers: Sequence[int],
     poisonings: Poisonings,
     herring: Sequence[int],
 ) -> str:
@@ -66,13 +69,13 @@ def sentence(
     hidden = [
         seat
         for seat, name in enumerate(characters)
-        if name != record.claims[seat] or seat == fibber
+        if name != record.claims[seat] or seat in fibbers
     ]
     order = ["Demon", "Minion", "Outsider", "Townsfolk"]
     hidden.sort(key=lambda seat: order.index(CHARACTERS[characters[seat]]))
     roles = [
         f"{names[seat]} {'is ' * (seat == hidden[0])}the {characters[seat]}"
-        + " (fibbing)" * (seat == fibber)
+        + " (fibbing)" * (seat in fibbers)
         for seat in hidden
     ]
     parts = [", ".join(roles)]

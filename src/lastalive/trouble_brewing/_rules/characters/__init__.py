@@ -1,0 +1,4 @@
+"""Each character's whole rule, as one class or function of the worlds.
+
+The Butler has none, since it limits only a vote.
+"""

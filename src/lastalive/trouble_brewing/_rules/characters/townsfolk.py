@@ -1,0 +1,50 @@
+"""The Townsfolk who have nothing to report."""
+
+from lastalive.trouble_brewing._rules.history import History, Nomination, Shot
+from lastalive.trouble_brewing._rules.script import CODE, IMP
+from lastalive.trouble_brewing._rules.worlds import LOOK, Array, Worlds, shares
+
+
+def virgin_executes(worlds: Worlds, history: History, move: Nomination) -> Array:
+    """The chance that the nominator is executed: the Virgin's first, and a Townsfolk."""
+    if history.was_nominated(move.nominee):
+        return 0
+    is_townsfolk = worlds.registers_by_day(move.nominator, LOOK["Townsfolk"])
+    return acts(worlds, move.nominee, "Virgin") * is_townsfolk
+
+
+def slayer_kills(worlds: Worlds, history: History, move: Shot) -> Array:
+    """The chance that the target dies: the Slayer's first shot, at an Imp."""
+    if history.has_shot(move.shooter) or move.target not in history.alive:
+        return 0
+    return acts(worlds, move.shooter, "Slayer") * worlds.registers_by_day(move.target, IMP)
+
+
+def soldier_is_safe(worlds: Worlds, seat: Array) -> Array:
+    """Whether this player is the Soldier, whom the Imp cannot kill."""
+    return acts(worlds, seat, "Soldier")
+
+
+class Mayor:
+    """Wins if a day ends with three alive and no execution. An attack on it may be moved."""
+
+    @staticmethod
+    def wins(worlds: Worlds, history: History) -> Array:
+        """Whether good wins if the day ends now."""
+        return len(history.alive) == 3 and history.executed is None and worlds.works("Mayor")
+
+    @staticmethod
+    def escapes(worlds: Worlds) -> Array:
+        """The chance that the Storyteller moves an attack on the Mayor."""
+        return worlds.works("Mayor") * worlds.model.mayor_escapes
+
+    @staticmethod
+    def stand_ins(worlds: Worlds) -> Array:
+        """The chance that a moved attack falls on each seat: any other but the Imp's."""
+        others = ~(worlds.holds("Mayor") | worlds.demon)
+        return shares(worlds.by_seat(worlds.pick_weights()) * others)
+
+
+def acts(worlds: Worlds, seat: Array, name: str) -> Array:
+    """Whether this player is this character, and its ability works."""
+    return worlds.works(name) & (worlds.characters[seat] == CODE[name])

@@ -1,0 +1,99 @@
+"""What liars say: evil's bluffs, and made-up reports."""
+
+from functools import cache
+
+import numpy as np
+
+from lastalive.trouble_brewing._rules.characters.evil import acquainted
+from lastalive.trouble_brewing._rules.characters.informers import Question
+from lastalive.trouble_brewing._rules.history import History, Night, Report
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import CLAIMABLE, CODE, DRUNK, GOOD, IMP
+from lastalive.trouble_brewing._rules.worlds import IMAGINED_ALIVE, IMAGINED_DEAD, Array, Worlds
+
+_CLAIMABLE_BITS = sum(1 << CODE[name] for name in CLAIMABLE)
+
+
+def bluff_chance(model: Model, players: int, bluffer: Array, bluff: Array, taken: Array) -> Array:
+    """The chance that an evil character claims a good one, both given by their codes.
+
+    `taken` has a bit for each character that is in play or claimed. The others are free, and the
+    Imp's three shown characters are the first free ones that its team would like.
+    """
+    liking, liking_of_set = _likings(tuple(model.bluffs.items()))
+    free = ~taken & _CLAIMABLE_BITS
+    free = np.where(free, free, _CLAIMABLE_BITS)
+    informed = liking[bluff] * (free >> bluff & 1) / liking_of_set[free]
+    sure = model.sight * model.abilities * (bluffer == CODE["Spy"])
+    if acquainted(model, players):
+        usual, sure = informed, sure + model.shown * (bluffer == IMP)
+    else:
+        usual = liking[bluff] / liking.sum()
+    wild = (bluff != DRUNK) / len(CLAIMABLE)
+    return sure * informed + (1 - sure) * (model.any_bluff * wild + (1 - model.any_bluff) * usual)
+
+
+@cache
+def _likings(bluffs: tuple[tuple[str, float], ...]) -> tuple[Array, Array]:
+    """Each good character's weight as a bluff, and the sum for each set of them, by its bits."""
+    liking = np.array([dict(bluffs).get(name, 1.0) * (name in CLAIMABLE) for name in GOOD])
+    sums = np.zeros(1)
+    for weight in liking:
+        sums = np.concatenate([sums, sums + weight])
+    return liking, sums
+
+
+def made_up_chance(worlds: Worlds, history: History, asked: Question, which: Array) -> Array:
+    """The chance of some answers from a liar, or from the Storyteller to an unhealthy player.
+
+    `which` indexes the question's answers. An evil speaker also minds whom each one blames.
+    """
+    model, speaker = worlds.model, asked.speaker
+    plausible = _plausible(worlds, history, asked)
+    if model.blames_imp == model.blames_good == 1:
+        return plausible[which]
+    first, second = asked.informer.blames(history, speaker, asked.answers)
+    appeal = _appeal(worlds, speaker)
+    by_pair = np.zeros((len(appeal), len(appeal)))
+    np.add.at(by_pair, (first, second), plausible)
+    total = (by_pair @ appeal * appeal).sum(axis=0)
+    slant = appeal[first[which]] * appeal[second[which]] / total
+    return plausible[which] * np.where(worlds.evil[speaker], slant, 1)
+
+
+def _appeal(worlds: Worlds, speaker: int) -> Array:
+    """An evil speaker's weight for blaming each seat, and in one more row for blaming NOBODY."""
+    model = worlds.model
+    known = worlds.evil
+    if not acquainted(model, len(worlds.alive)):
+        known = known & (worlds.seats == speaker)
+    appeal = np.ones((len(known) + 1, *known.shape[1:]))
+    appeal[:-1][~known] = model.blames_good
+    appeal[:-1][known & worlds.demon] = model.blames_imp
+    return appeal
+
+
+def _plausible(worlds: Worlds, history: History, asked: Question) -> Array:
+    """The chance of each answer at an imagined table. It is the same in every world."""
+    model, speaker = worlds.model, asked.speaker
+    characters = np.where(worlds.alive, IMAGINED_ALIVE, IMAGINED_DEAD)
+    characters[speaker] = CODE[str(history.claims[speaker])]
+    imagined = worlds.but(characters=characters, herring=np.ones(len(characters), bool))
+    seen = asked.informer.chance(imagined, history, speaker, asked.answers)
+    if not seen.any():  # A liar who imagines no evil has no Minion to name.
+        seen = seen + 1
+    chances = seen * ((1 - model.noise) / seen.sum()) + model.noise / len(seen)
+    if asked.informer.steady and (repeat := _same_question_last_night(history, speaker)):
+        chances *= 1 - model.steady
+        chances[asked.reports[repeat]] += model.steady
+    return chances
+
+
+def _same_question_last_night(history: History, speaker: int) -> Report | None:
+    if history.day == 1:
+        return None
+    yesterday = history.morning(history.day - 1)
+    night = yesterday.events[-1]
+    if isinstance(night, Night) and yesterday.neighbours(speaker) == history.neighbours(speaker):
+        return next((report for report in night.reports if report.speaker == speaker), None)
+    return None

@@ -1,0 +1,51 @@
+"""How each seat may register, as one table for a whole game."""
+
+from functools import cache
+
+import numpy as np
+
+from lastalive.trouble_brewing._rules.characters.evil import Spy
+from lastalive.trouble_brewing._rules.characters.informers import FortuneTeller
+from lastalive.trouble_brewing._rules.characters.outsiders import recluse_passes_for
+from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.script import (
+    CODE,
+    DRUNK,
+    GOOD,
+    MINIONS,
+    NAMES,
+    TOWNSFOLK,
+    minions_among,
+)
+from lastalive.trouble_brewing._rules.worlds import COUNTS_AS, Array, Worlds
+
+
+def first_worlds(
+    model: Model, claims: tuple[str | None, ...], characters: Array, fibbing: Array
+) -> Worlds:
+    """Worlds before the first night."""
+    habits = model.misregisters * model.abilities, model.imagined_drunk, model.framing
+    looks = np.array([_looks(len(claims), claim, *habits) for claim in claims])
+    alive, herring = np.ones(len(claims), bool), FortuneTeller.herrings(characters)
+    return Worlds(model, claims, looks, alive, characters, fibbing, herring)
+
+
+def _any_of(names: tuple[str, ...]) -> Array:
+    return np.isin(NAMES, names) / len(names)
+
+
+@cache
+def _looks(players: int, claim: str | None, false: float, drunk: float, framing: float) -> Array:
+    """The chance of each look of one seat, by look and by the seat's character."""
+    itself = np.eye(len(NAMES))
+    seen = itself.copy()  # By character, and character seen.
+    for name, halves in ("Spy", Spy.passes_for(claim)), ("Recluse", recluse_passes_for()):
+        seen[CODE[name]] = (1 - false) * _any_of((name,)) + false * sum(map(_any_of, halves)) / 2
+
+    drunk *= claim in TOWNSFOLK
+    good = (1 - drunk) * _any_of((claim,) if claim else GOOD) + drunk * itself[DRUNK]
+    per_evil = framing / (players - 1)
+    minion, imp = per_evil * minions_among(players) * _any_of(MINIONS), per_evil * _any_of(("Imp",))
+    imagined = [good * (1 - evil.sum()) + evil for evil in (minion + imp, minion)]
+    exposed = itself[[CODE["Spy"], CODE["Recluse"]]]
+    return (np.vstack([seen, imagined @ seen, exposed]) @ COUNTS_AS).T

@@ -1,0 +1,95 @@
+"""The order of play, written once for the simulator and the solver.
+
+A referee walks the phases, and at each one works out the chances of what may happen. The simulator
+settles them with a draw. The solver looks up what did happen, and weighs its worlds by them.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from lastalive.trouble_brewing._rules.characters.evil import Imp, poisoner_aims
+from lastalive.trouble_brewing._rules.characters.informers import Monk
+from lastalive.trouble_brewing._rules.characters.outsiders import saint_loses
+from lastalive.trouble_brewing._rules.characters.townsfolk import (
+    Mayor,
+    slayer_kills,
+    virgin_executes,
+)
+from lastalive.trouble_brewing._rules.history import (
+    History,
+    Move,
+    Night,
+    Nomination,
+    Report,
+    Shot,
+)
+from lastalive.trouble_brewing._rules.worlds import Array, Worlds
+
+Seen = TypeVar("Seen", bound=History)
+
+
+class Referee(ABC, Generic[Seen]):
+    """`record` is what the town has seen so far, and `worlds` what may be true."""
+
+    record: Seen
+    worlds: Worlds
+
+    def night(self) -> None:
+        """Dusk, the Poisoner, the Monk, the Imp, and then everyone who learns something."""
+        self.ends_if(Mayor.wins(self.worlds, self.record), "good", "mayor")
+        self.poison(poisoner_aims(self.worlds))
+        protections, victim = self.protect(), None
+        if self.record.day > 0:
+            victim = self.attack(Imp(self.worlds, Monk.guards(self.worlds, protections)))
+        if victim is not None:
+            self._death(victim, at_night=True)
+        reports = protections + self.learn(self.record.then(Night(victim)))
+        reports.sort(key=lambda report: report.speaker)
+        self.record = self.record.then(Night(victim, tuple(reports)))
+
+    def move(self, move: Move) -> None:
+        """One of the town's moves by day."""
+        if isinstance(move, Shot):
+            move = self.resolve(move, slayer_kills(self.worlds, self.record, move))
+        elif isinstance(move, Nomination):
+            move = self.resolve(move, virgin_executes(self.worlds, self.record, move))
+        else:
+            self.ends_if(saint_loses(self.worlds, move.victim), "evil", "saint_executed")
+        if move.victim is not None:
+            self._death(move.victim, at_night=False)
+        self.record = self.record.then(move)
+
+    def _death(self, victim: int, at_night: bool) -> None:
+        self.pass_on(victim, at_night)
+        self.worlds = worlds = self.worlds.without(victim)
+        self.ends_if(worlds.alive.sum() == 2, "evil", "two_alive")
+        called = worlds.evil[worlds.alive].all(axis=0) * worlds.model.calls_game
+        self.ends_if(called, "evil", "all_evil_alive")
+
+    @abstractmethod
+    def ends_if(self, chance: Array, winner: str, ending: str) -> None:
+        """The game ends with this chance."""
+
+    @abstractmethod
+    def poison(self, chances: Array) -> None:
+        """The last poison wears off, and the Poisoner picks a seat with these chances."""
+
+    @abstractmethod
+    def protect(self) -> list[Report]:
+        """Whom those who claim Monk say that they protect. A pick is no evidence."""
+
+    @abstractmethod
+    def attack(self, imp: Imp) -> int | None:
+        """Who dies tonight."""
+
+    @abstractmethod
+    def pass_on(self, victim: int, at_night: bool) -> None:
+        """If the victim is the Imp, a Minion takes over or else good wins."""
+
+    @abstractmethod
+    def learn(self, tonight: Seen) -> list[Report]:
+        """The other reports. `tonight` is the record with the night's death."""
+
+    @abstractmethod
+    def resolve(self, move: Shot | Nomination, chance: Array) -> Move:
+        """The move, which is fatal with this chance."""
