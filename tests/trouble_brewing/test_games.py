@@ -103,7 +103,10 @@ def test_the_reasoning_town_aims_the_slayer_and_the_virgin():
     [
         (lambda square: 3, "a town returns a Shot"),
         (lambda square: tb.Execution(9), "victim must be from 0 to 6"),
-        (lambda square: tb.Execution(0), "already dead"),
+        (
+            lambda square: tb.Execution(0) if 0 in square.record.alive else tb.Nomination(0, 1),
+            "already dead",
+        ),
         (lambda square: tb.Shot(0, 0), "40 moves"),
         ("clever", "'random', 'reasoning' or a function"),
         (tb.Town, "not its class"),

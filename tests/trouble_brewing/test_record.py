@@ -128,9 +128,8 @@ def test_any_name_is_kept_as_typed(name):
         ("Ann dies", "Ann dies\nAnn learns 1", 26, "dies before learning"),
         ("Ann dies", "Bo learns Cy or Di is the Spy", 25, "the dead learn nothing"),
         ("Di learns Bo", "Di learns Cy", 26, "yesterday's executed"),
-        ("Bo is executed at once", "", 26, "after an execution"),
+        ("Bo is executed at once", "", 26, "after a death by execution"),
         ("protects Cy", "protects Hal", 27, "another player"),
-        ("Day 2", "Day 2\nBo is executed", 30, "already dead"),
         ("Day 2", "Day 2\nBo nominates Flo", 30, "already dead"),
         (
             "Day 2",

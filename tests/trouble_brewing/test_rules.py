@@ -81,6 +81,10 @@ POSSIBLE = {
     "any Minion takes a star-pass": (FIVE.format("Spy"), D1 + "Ann is executed; Night 2; Ed dies"),
     "a poisoned Mayor does not win": ("Mayor, Chef, Empath, Poisoner, Imp", D1 + "Bo is executed; Night 2; Cy dies; Day 2; Night 3"),
     "an unfinished day is no Mayor's win": ("Mayor, Chef, Empath, Spy, Imp", D1 + "Bo is executed; Night 2; Cy dies; Day 2"),
+    "the herring may be the Spy": (seven("Fortune Teller", minion="Spy"), N1 + "Ann checks Ann and Bo: no; Day 1; Night 2; Bo dies; Ann checks Ann and Flo: yes"),
+    "executing a dead Saint loses nothing": ("Saint, Chef, Monk, Mayor, Spy, Imp", N2 + "Ann dies; Day 2; Ann is executed; Night 3; Bo dies"),
+    "executing a dead Imp does not win": (FIVE.format(SW), N2 + "Ed dies; Day 2; Ed is executed"),
+    "executing the dead denies the Mayor": ("Mayor, Chef, Empath, Spy, Imp", D1 + "Bo is executed; Night 2; Cy dies; Day 2; Bo is executed; Night 3"),
     "a Baron brings two Outsiders": ("Chef, Saint, Recluse, Baron, Imp", D1),
 }
 IMPOSSIBLE = {
@@ -90,7 +94,7 @@ IMPOSSIBLE = {
     "the Drunk's belief is not in play": ("Drunk/Chef, Chef, Monk, Mayor, Spy, Imp", D1),
     "only one is poisoned each night": (FIVE.format("Poisoner"), N1 + "Bo learns 0; Cy learns 0"),
     "the herring is fixed": (seven("Fortune Teller"), N1 + "Ann checks Bo and Cy: yes; Day 1; Night 2; Bo dies; Ann checks Di and Ed: yes"),
-    "the herring is never the Spy": (seven("Fortune Teller", minion="Spy"), N1 + "Ann checks Ann and Bo: no; Day 1; Night 2; Bo dies; Ann checks Ann and Flo: yes"),
+    "the herring is no other Minion": (seven("Fortune Teller"), N1 + "Ann checks Ann and Bo: no; Day 1; Night 2; Bo dies; Ann checks Ann and Flo: yes"),
     "a dead Imp still shows": (seven("Fortune Teller"), N2 + "Gus dies; Ann checks Bo and Gus: no"),
     "the Scarlet Woman takes over only once": (TEN.format("Undertaker", "Slayer", "Spy", SW), D1 + "Jo is executed; Night 2; Bo dies; Day 2; Ivy is executed; Night 3"),
     "the Undertaker sees the Drunk as the Drunk": ("Undertaker, Drunk, Chef, Empath, Spy, Imp", D1 + "Bo is executed; Night 2; Ann learns Bo is the Slayer"),
@@ -159,7 +163,8 @@ def test_the_slayer_never_kills_a_poisoned_recluse():
 
     model, kills = tb.Model(any_bluff=0, misregisters=0.99, poisons={"Recluse": 4}), []
     for number in range(40):
-        game = tb.play("Slayer Chef Monk Recluse Poisoner Imp", town, model=model, game=number)
+        bag = "Slayer Chef Monk Empath Mayor Recluse Poisoner Imp"
+        game = tb.play(bag, town, model=model, game=number)
         if (shot := game.record.events[1]).fatal:
             kills.append((1, shot.target) in game.poisonings)
     assert kills and not any(kills)
@@ -181,3 +186,50 @@ def test_no_world_names_the_claims_that_could_be_false():
     assert fibs.story.str.contains("Bo the Monk (fibbing)", regex=False).all()
     with pytest.raises(tb.NoWorld, match="even if one good player's claim is false"):
         tb.solve(record + "\nTrust: Di")
+
+
+def test_the_undertaker_learns_nothing_when_the_dead_are_executed():
+    record, _ = text(seven("Undertaker"), N2 + "Bo dies; Day 2; Bo is executed; Night 3; Cy dies")
+    assert_twins_agree(tb.read_record(record), tb.Model())
+    with pytest.raises(ValueError, match="only on the night after a death by execution"):
+        tb.read_record(record + "\nAnn learns Bo is the Investigator")
+
+    def town(square):
+        return tb.Execution(0)
+
+    for number in range(10):
+        game = tb.play("Undertaker Chef Virgin Slayer Empath Spy Imp", town, game=number)
+        nights = [event for event in game.record.events if isinstance(event, tb.Night)]
+        assert not [
+            r
+            for night in nights[2:]
+            for r in night.reports
+            if game.record.claims[r.speaker] == "Undertaker"
+        ]
+
+
+@pytest.mark.parametrize("players, strangers", [(5, True), (6, True), (7, False)])
+def test_at_five_and_six_evil_know_neither_each_other_nor_any_bluff(players, strangers):
+    model = tb.Model(any_bluff=0, stray=1e-9, star_pass=0, mayor_escapes=0)
+    games = [
+        tb.play(players, lambda square: None, model=model, game=number) for number in range(60)
+    ]
+    clashes = [game.record.claims[game.demons[0]] in game.characters for game in games]
+    victims = [
+        game.characters[e.victim]
+        for game in games
+        for e in game.record.events
+        if e.victim is not None
+    ]
+    assert any(clashes) == any(name in MINIONS for name in victims) == strangers
+
+
+def test_a_player_nominates_once_a_day():
+    events = tb.play(9, "random", game=346).record.events
+    days = [sum(isinstance(e, tb.Night) for e in events[:k]) for k in range(len(events))]
+    nominations = [
+        (day, e.nominator) for day, e in zip(days, events) if isinstance(e, tb.Nomination)
+    ]
+    assert len(set(nominations)) == len(nominations) > 1
+    with pytest.raises(ValueError, match="Ann has already nominated today"):
+        tb.play("Chef Monk Mayor Spy Imp", lambda square: tb.Nomination(0, 1))

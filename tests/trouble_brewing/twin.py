@@ -20,7 +20,7 @@ TABLE = dict(zip(range(5, 16), zip([0, 1, 0, 1, 2, 0, 1, 2, 0, 1, 2], [1] * 5 + 
 
 class World(NamedTuple):
     roles: tuple
-    fibber: int | None
+    fibbers: tuple
     herring: int | None
     poisoned: int | None = None
 
@@ -31,6 +31,10 @@ class Twin:
         self.seats = range(len(record.players))
         self.alive, self.spent, self.executed = set(self.seats), set(), None
         self.day, self.last_empath = 0, {}
+        self.strangers = len(self.seats) < 7
+        self.said = {s: [claim] for s, claim in enumerate(self.claims) if claim} | dict(
+            record.vague
+        )
 
     def chances(self):
         """Each seat's chance of being the Demon, evil and the Drunk, or None if nothing fits."""
@@ -40,6 +44,10 @@ class Twin:
         for event in self.record.events:
             worlds = getattr(self, type(event).__name__.lower())(worlds, event)
             worlds = {world: chance for world, chance in worlds.items() if chance > 0}
+        for seat, what, holds in self.record.supposed:
+            if what == "Imp":
+                is_demon = {w: w.roles[seat] == "Imp" and seat in self.alive for w in worlds}
+                worlds = {w: p for w, p in worlds.items() if is_demon[w] == holds}
         if not (total := sum(worlds.values())):
             return None
 
@@ -56,47 +64,70 @@ class Twin:
         suspects = [s for s in self.seats if s != record.me and s not in record.trusted]
         for team in permutations(suspects, minions + 1):
             good = [s for s in self.seats if s not in team]
-            others = [s for s in good if s != record.me]
-            fibbers = {None: 1 - self.model.fibs}
-            if self.model.fibs:
-                fibbers |= dict.fromkeys(others, self.model.fibs / len(others))
-            for cast, fibber in product(combinations(MINIONS, minions), fibbers):
+            for cast, (fibbers, share) in product(
+                combinations(MINIONS, minions), self.fibbers(good).items()
+            ):
                 evil = dict(zip(team, ("Imp", *cast)))
-                for roles in product(*(self.options(s, evil, fibber) for s in self.seats)):
-                    if chance := fibbers[fibber] * self.deal_chance(roles, fibber):
-                        herrings = good if "Fortune Teller" in roles else [None]
+                for roles in product(*(self.options(s, evil, fibbers) for s in self.seats)):
+                    if chance := share * self.deal_chance(roles, fibbers):
+                        herrings = good + [s for s in team if roles[s] == "Spy"]
+                        herrings = herrings if "Fortune Teller" in roles else [None]
                         for herring in herrings:
-                            yield World(roles, fibber, herring), chance / len(herrings)
+                            yield World(roles, fibbers, herring), chance / len(herrings)
 
-    def options(self, seat, evil, fibber):
+    def fibbers(self, good):
+        """The chance of each set of good players whose false claims are heard."""
+        able, model, sets = [s for s in good if s != self.record.me], self.model, Counter()
+        forced = {None: 1 - model.fibs} | dict.fromkeys(able, model.fibs / len(able))
+        for one, coins in product(
+            forced, product([0, 1][: 1 + bool(model.lies)], repeat=len(able))
+        ):
+            heard = tuple(
+                s for s, coin in zip(able, coins) if (coin or s == one) and s in self.said
+            )
+            sets[heard] += forced[one] * prod(model.lies if c else 1 - model.lies for c in coins)
+        return +sets
+
+    def options(self, seat, evil, fibbers):
         if seat in evil:
             return [evil[seat]]
-        if seat == fibber or not self.claims[seat]:
+        if seat in fibbers or seat not in self.said:
             return GOOD
-        return [self.claims[seat]] + ["Drunk"] * (self.claims[seat] in TOWNSFOLK)
+        return [*self.said[seat], "Drunk"]
 
-    def deal_chance(self, roles, fibber):
-        outsiders = TABLE[len(roles)][0] + 2 * ("Baron" in roles)
+    def deal_chance(self, roles, fibbers):
+        record, outsiders = self.record, TABLE[len(roles)][0] + 2 * ("Baron" in roles)
         if len(set(roles)) < len(roles) or sum(r in OUTSIDERS for r in roles) != outsiders:
             return 0
-        if set(roles) & set(self.record.not_in_play):
+        if set(roles) & set(record.not_in_play) or set(record.in_play) - set(roles):
             return 0
+        for seat, what, holds in record.supposed:
+            if what != "Imp" and (roles[seat] in (EVIL if what == "evil" else [what])) != holds:
+                return 0
         townsfolk = sum(role in TOWNSFOLK for role in roles)
         chance, used = 1 / comb(13, townsfolk) / comb(4, outsiders), set(roles)
-        for seat, claim in enumerate(self.claims):
-            if claim and seat == fibber:
-                chance /= 16
-            elif claim and roles[seat] == "Drunk":
-                chance *= (claim not in roles) / (13 - townsfolk)
+        for seat, said in self.said.items():
+            if seat in fibbers:
+                chance *= len(said) / 16
+            elif roles[seat] == "Drunk":
+                chance *= sum(c in TOWNSFOLK and c not in roles for c in said) / (13 - townsfolk)
             if roles[seat] in GOOD:
-                used.add(claim)
+                used.add(self.claims[seat])
         for seat in self.seats:
-            if roles[seat] in EVIL and (claim := self.claims[seat]):
-                fresh = shares({c: self.model.bluffs.get(c, 1) for c in CLAIMS if c not in used})
-                wild = self.model.any_bluff
-                chance *= wild / 16 + (1 - wild) * fresh.get(claim, 0)
-                used.add(claim)
+            if roles[seat] in EVIL and seat in self.said:
+                chance *= sum(self.bluff(roles[seat], claim, used) for claim in self.said[seat])
+                used.add(self.claims[seat])
         return chance
+
+    def bluff(self, role, claim, used):
+        model = self.model
+        blind = shares({c: model.bluffs.get(c, 1) for c in CLAIMS})
+        fresh = shares({c: p for c, p in blind.items() if c not in used}).get(claim, 0)
+        usual = model.any_bluff / 16 + (1 - model.any_bluff) * (
+            blind[claim] if self.strangers else fresh
+        )
+        sure = {"Spy": model.sight, "Imp": 0 if self.strangers else model.shown}.get(role, 0)
+        return sure * fresh + (1 - sure) * usual
 
     def working(self, world, name):
         """The seat of this character, if it is alive and not poisoned."""
@@ -140,6 +171,8 @@ class Twin:
 
     def execution(self, worlds, event):
         self.executed = event.victim
+        if event.victim not in self.alive:
+            return worlds
         worlds = {w: p for w, p in worlds.items() if self.working(w, "Saint") != event.victim}
         return self.bury(worlds, event.victim)
 
@@ -172,7 +205,11 @@ class Twin:
                 dusk[world._replace(poisoned=None)] += chance
         for world, chance in dusk.items():
             poisoner = self.working(world, "Poisoner")
-            picks = {None: 1} if poisoner is None else self.evil_picks(world, self.model.poisons)
+            picks = (
+                {None: 1}
+                if poisoner is None
+                else self.evil_picks(world, poisoner, self.model.poisons)
+            )
             for pick, share in picks.items():
                 new = world._replace(poisoned=pick if pick in self.alive else None)
                 if self.day:
@@ -183,11 +220,16 @@ class Twin:
         last_empath, self.last_empath = self.last_empath, {}
         for report in night.reports:
             if (claim := self.claims[report.speaker]) != "Monk":
-                lie = self.lie(report, last_empath)
+                lies, slanted = self.lies(report, last_empath), {}
                 for world in after:
                     true = world.roles[report.speaker] == claim
-                    true &= report.speaker not in (world.fibber, world.poisoned)
-                    after[world] *= self.truth(world, report) if true else lie
+                    if true and report.speaker not in (*world.fibbers, world.poisoned):
+                        after[world] *= self.truth(world, report)
+                        continue
+                    appeal = self.appeal(world, report.speaker)
+                    if appeal not in slanted:
+                        slanted[appeal] = self.slant(report, lies, appeal)
+                    after[world] *= slanted[appeal][answer(report)]
         self.day, self.executed = self.day + 1, None
         return after
 
@@ -195,11 +237,14 @@ class Twin:
         stray = self.model.stray
         return shares({s: 1 if s in self.alive else stray for s in self.seats if s not in but})
 
-    def evil_picks(self, world, liking, own=()):
+    def evil_picks(self, world, picker, liking, own=()):
         weights = dict.fromkeys(self.seats, self.model.stray)
-        for seat in self.alive:
-            if world.roles[seat] in GOOD:
-                weights[seat] = liking.get(self.claims[seat], 1)
+        has_spy = any(world.roles[seat] == "Spy" for seat in self.alive)
+        sight = self.model.sight if has_spy and not self.strangers else 0
+        for seat in self.alive - {picker}:
+            if world.roles[seat] in GOOD or self.strangers:
+                weights[seat] = (1 - sight) * liking.get(self.claims[seat], 1)
+                weights[seat] += sight * liking.get(world.roles[seat], 1)
         return shares(weights | dict(own))
 
     def attacks(self, world, night):
@@ -212,11 +257,13 @@ class Twin:
             return
         guards = {None: 1} if monk is None else self.picks(but=[monk])
         for report in night.reports:
-            if report.speaker == monk != world.fibber:
+            if report.speaker == monk and monk not in world.fibbers:
                 guards = {report.seats[0]: 1}
         has_heir = any(world.roles[s] in MINIONS for s in self.alive)
+        if self.strangers:  # The first Imp cannot know that its Minion has died.
+            has_heir = world.roles.count("Imp") == 1
         own = {imp: self.model.star_pass if has_heir else self.model.blunder}
-        aims = self.evil_picks(world, self.model.kills, own)
+        aims = self.evil_picks(world, imp, self.model.kills, own)
         for guarded, aim in product(guards, aims):
             lands = {aim: 1}
             if aim == mayor != guarded:
@@ -257,11 +304,11 @@ class Twin:
             answers[1] = 1 - answers[0]
         else:
             answers.update({(seats, name): p for name, p in seen[seats[0]].items()})
-        return answers[(seats, report.character) if report.character else report.number]
+        return answers
 
     def truth(self, world, report):
         seen = [self.seen_as(seat, role, world.poisoned) for seat, role in enumerate(world.roles)]
-        return self.answers(report, seen, {world.herring: 1})
+        return self.answers(report, seen, {world.herring: 1})[answer(report)]
 
     def imagined(self, seat):
         model, claim, players = self.model, self.claims[seat], len(self.seats)
@@ -277,21 +324,51 @@ class Twin:
             seen.update({name: p * q for name, q in self.seen_as(seat, role).items()})
         return seen
 
-    def lie(self, report, last_empath):
+    def lies(self, report, last_empath):
+        """The chance of every answer that is made up."""
         speaker, claim, players = report.speaker, self.claims[report.speaker], len(self.seats)
         seen = [self.seen_as(s, claim) if s == speaker else self.imagined(s) for s in self.seats]
         plausible = self.answers(report, seen, dict.fromkeys(self.seats, 1 / players))
-        options = {"Chef": players + 1, "Empath": 3, "Fortune Teller": 2}.get(claim, 22)
+        options = range({"Chef": players + 1, "Empath": 3}.get(claim, 2))
         if claim in SHOWS:
-            options = comb(players, 2) * len(SHOWS[claim]) + (claim == "Librarian")
-        chance = (1 - self.model.noise) * plausible + self.model.noise / options
+            options = [*product(combinations(self.seats, 2), SHOWS[claim])]
+            options += [0] * (claim == "Librarian")
+        elif report.character:
+            options = [(report.seats, name) for name in GOOD + EVIL]
+        noise = self.model.noise
+        chances = {a: (1 - noise) * plausible[a] + noise / len(options) for a in options}
         if claim == "Empath":
             asked = speaker, self.neighbours(speaker)
             self.last_empath[asked] = report.number
             if asked in last_empath:
-                repeats = last_empath[asked] == report.number
-                chance += self.model.steady * (repeats - chance)
-        return chance
+                for a in options:
+                    chances[a] += self.model.steady * ((last_empath[asked] == a) - chances[a])
+        return chances
+
+    def appeal(self, world, speaker):
+        """How much this speaker likes to blame each seat."""
+
+        def weight(seat):
+            if world.roles[seat] in GOOD or (self.strangers and seat != speaker):
+                return self.model.blames_good
+            is_demon = world.roles[seat] == "Imp" and seat in self.alive
+            return self.model.blames_imp if is_demon else 1
+
+        return tuple(weight(s) if world.roles[speaker] in EVIL else 1 for s in self.seats)
+
+    def slant(self, report, lies, appeal):
+        def blamed(answer):
+            if isinstance(answer, tuple):
+                return answer[0] if answer[1] in EVIL else ()
+            if answer and self.claims[report.speaker] == "Empath":
+                return self.neighbours(report.speaker)
+            return report.seats if answer else ()
+
+        return shares({a: p * prod(appeal[s] for s in blamed(a)) for a, p in lies.items()})
+
+
+def answer(report):
+    return (report.seats, report.character) if report.character else report.number
 
 
 def shares(weights):

@@ -11,7 +11,7 @@ from lastalive.trouble_brewing._play.storyteller import GameOver, Storyteller, d
 from lastalive.trouble_brewing._play.towns import Square, Strategy, valid_town
 from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.bags import legal_bag
-from lastalive.trouble_brewing._rules.history import MAX_DAYS, Execution, Move
+from lastalive.trouble_brewing._rules.history import MAX_DAYS, Execution, Move, Nomination
 from lastalive.trouble_brewing._rules.legal import check_move
 from lastalive.trouble_brewing._rules.model import Model, valid_model
 from lastalive.trouble_brewing._rules.script import NAMES, table_size
@@ -146,4 +146,6 @@ def _valid_move(record: Record, move: object) -> Move:
     last = len(record.players) - 1
     seats = [whole(f"the town's {name}", getattr(move, name), 0, last) for name in names]
     check_move(record, checked := type(move)(*seats))  # type: ignore[arg-type]
+    if isinstance(checked, Nomination) and record.has_nominated(checked.nominator):
+        raise ValueError(f"{record.players[checked.nominator]} has already nominated today")
     return checked

@@ -103,7 +103,8 @@ class Town:
         if len(alive) <= 4:  # A miss loses now or tonight, so a Saint is no worse than any other.
             return Execution(_suspect(square, alive, reasons))
         for virgin in _claiming(record, ["Virgin"]):
-            nominators = [seat for seat in _claiming(record, TOWNSFOLK) if seat != virgin]
+            townsfolk = _claiming(record, TOWNSFOLK)
+            nominators = [s for s in townsfolk if s != virgin and not record.has_nominated(s)]
             if nominators and not record.was_nominated(virgin):
                 return Nomination(_suspect(square, nominators, reasons), virgin)
         return Execution(_suspect(square, alive, reasons, SAINT_COST))

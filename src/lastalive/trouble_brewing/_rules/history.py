@@ -61,7 +61,7 @@ class Nomination:
 
 @dataclass(frozen=True)
 class Execution:
-    """The town votes to execute `victim`."""
+    """The town votes to execute `victim`. If that player is dead already, nobody dies."""
 
     victim: int
 
@@ -92,12 +92,20 @@ class History:
     @property
     def executed(self) -> int | None:
         """Who has been executed today, by vote or by the Virgin."""
-        for event in reversed(self.events):
-            if isinstance(event, Night):
-                break
+        for event in self._today:
             if not isinstance(event, Shot) and event.victim is not None:
                 return event.victim
         return None
+
+    @property
+    def execution_killed(self) -> bool:
+        """Whether a player died by today's execution."""
+        victims = [event.victim for event in self.events]
+        return self.executed is not None and victims.count(self.executed) == 1
+
+    def has_nominated(self, seat: int) -> bool:
+        """Whether this player has used today's one nomination."""
+        return any(isinstance(e, Nomination) and e.nominator == seat for e in self._today)
 
     def has_shot(self, seat: int) -> bool:
         """Whether this player has shot, which spends a Slayer's ability."""
@@ -120,6 +128,10 @@ class History:
         """The same as it stood on the morning of `day`, after the night's reports."""
         night = self._nights[whole("day", day, 1, self.day) - 1]
         return replace(self, events=self.events[: night + 1])
+
+    @property
+    def _today(self) -> tuple[Event, ...]:
+        return self.events[self._nights[-1] + 1 :] if self._nights else ()
 
     @cached_property
     def _nights(self) -> list[int]:

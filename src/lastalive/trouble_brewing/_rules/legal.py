@@ -2,7 +2,6 @@
 
 from lastalive.trouble_brewing._rules.characters.informers import INFORMERS, question
 from lastalive.trouble_brewing._rules.history import (
-    Execution,
     History,
     Move,
     Nomination,
@@ -35,10 +34,8 @@ def check_report(record: History, report: Report, victim: int | None) -> None:
 def check_move(record: History, move: Move) -> None:
     """Refuse a move that cannot be the next thing to happen today."""
     if not isinstance(move, Shot) and record.executed is not None:
-        raise ValueError(f"today's one execution is over: {record.players[record.executed]} died")
+        raise ValueError(f"today's one execution is over: it was {record.players[record.executed]}")
     match move:
-        case Execution():
-            check_alive(record, move.victim, "be executed")
         case Nomination():
             check_alive(record, move.nominator, "nominate")
             if move.fatal:

@@ -55,7 +55,7 @@ class Referee(ABC, Generic[Seen]):
             move = self.resolve(move, virgin_executes(self.worlds, self.record, move))
         else:
             self.ends_if(saint_loses(self.worlds, move.victim), "evil", "saint_executed")
-        if move.victim is not None:
+        if move.victim is not None and self.worlds.alive[move.victim]:
             self._death(move.victim, at_night=False)
         self.record = self.record.then(move)
 

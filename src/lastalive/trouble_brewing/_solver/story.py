@@ -88,11 +88,13 @@ def sentence(
 
 
 def _successions(record: Record, imps: Sequence[int]) -> list[str]:
-    deaths, day = {}, 0
+    deaths: dict[int, str] = {}
+    day = 0
     for event in record.events:
         day += isinstance(event, Night)
         if event.victim is not None and event.victim in imps:
-            deaths[event.victim] = f"{'night' if isinstance(event, Night) else 'day'} {day}"
+            phase = "night" if isinstance(event, Night) else "day"
+            deaths.setdefault(event.victim, f"{phase} {day}")
     heirs = [*deaths, *(seat for seat in imps if seat not in deaths)][1:]
     return [
         f"{record.players[heir]} caught the Imp on {when}"

@@ -12,7 +12,7 @@ from lastalive.trouble_brewing._rules.worlds import Array, Worlds, shares
 
 def acquainted(model: Model, players: int) -> bool:
     """Whether evil know one another, and the Imp is shown bluffs."""
-    return True
+    return players >= 7 or not model.abilities
 
 
 def baron_outsiders(in_play: bool) -> int:

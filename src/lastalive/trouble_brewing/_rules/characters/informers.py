@@ -119,8 +119,8 @@ class FortuneTeller(Informer):
 
     @staticmethod
     def herrings(characters: Array) -> Array:
-        """Who may be the red herring."""
-        return characters < FIRST_EVIL
+        """Who may be the red herring: a good player or the Spy."""
+        return (characters < FIRST_EVIL) | (characters == CODE["Spy"])
 
     def reports(self, players: int, speaker: int, about: Seats) -> list[Report]:
         return [Report(speaker, about, number=yes) for yes in (0, 1)]
@@ -150,8 +150,8 @@ class Undertaker(_SeesCharacter):
     form = "learns <yesterday's executed player> is the <character>"
 
     def asleep(self, history: History, speaker: int, victim: int | None) -> str | None:
-        if speaker != victim and history.executed is None:
-            return "the Undertaker learns only on the night after an execution"
+        if speaker != victim and not history.execution_killed:
+            return "the Undertaker learns only on the night after a death by execution"
         return super().asleep(history, speaker, victim)
 
     def about(self, history: History, named: Seats) -> Seats:
