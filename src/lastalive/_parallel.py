@@ -31,12 +31,15 @@ def run_jobs(
     unit: str,
     workers: int = 1,
     executor: Executor | None = None,
+    *,
     salvage: Callable[[Result], object] | None = None,
+    after: tuple[type[BaseException], ...] = (),
 ) -> Iterator[Iterable[Result]]:
     """Give the results of `work` on each of `total` jobs, in order. Leaving stops the rest.
 
-    On Ctrl-C, `salvage` gets each result that is ready but has not been given. Our own workers are
-    first interrupted too, so `work` that catches KeyboardInterrupt can return what it has.
+    If we leave by an exception listed in `after`, `salvage` gets each result that is ready but has
+    not been given. Our own workers are first interrupted, so `work` that catches KeyboardInterrupt
+    can return what it has.
     """
     workers = min(whole("workers", workers, 1, MAX_WORKERS), total)
     if executor is not None and not isinstance(executor, Executor):
@@ -61,7 +64,7 @@ def run_jobs(
         except BaseException as error:
             for process in processes():
                 stack.callback(process.kill)
-            if salvage and isinstance(error, KeyboardInterrupt):
+            if salvage and isinstance(error, after):
                 for process in processes():
                     process.terminate()
                 ready = wait(queue, _GRACE_SECONDS if pooled else 0).done

@@ -8,16 +8,31 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import Executor, Future
 from pathlib import Path
 
 import pytest
 
 from lastalive.cli import run
 from lastalive.werewolf import Agent, AgentError, Guest, Log, arena, fit, score, tournament
+from lastalive.werewolf._wire.guest import Link
 from lastalive.werewolf._wire.program import KEPT_BYTES, Program
 
 PUPPET = [sys.executable, "-S", str(Path(__file__).with_name("puppet.py")), "{host}", "{port}"]
 posix = pytest.mark.skipif(os.name != "posix", reason="process groups")
+
+
+@pytest.fixture
+def time_to_start(monkeypatch):
+    """A short timeout is only for replies: on a busy machine a process takes long to start."""
+    accept = Link.accept
+
+    def patiently(link):
+        with monkeypatch.context() as patch:
+            patch.setattr(link, "_timeout", 60)
+            accept(link)
+
+    monkeypatch.setattr(Link, "accept", patiently)
 
 
 def soon(condition):
@@ -37,24 +52,23 @@ def survivors(folder):
 
 @posix
 @pytest.mark.parametrize(
-    ("misdeed", "games", "message"),
+    ("misdeed", "message"),
     [
-        ("hangs", 2, "in game 2 it hung for 2 s at TALK\n    The requests before that: "),
-        ("drips", 2, "in game 2 it hung for 2 s at TALK"),
-        ("floods", 2, "in game 2 it sent a line of more than 64 KB at TALK"),
-        (str(2**16 + 1), 2, "in game 2 it sent a line of more than 64 KB at TALK"),
-        ("dies", 2, "raise KeyError(\"oops\")\n    KeyError: 'oops'"),
+        ("hangs", "in game 2 it hung for 2 s at TALK\n    The requests before that: "),
+        ("drips", "in game 2 it hung for 2 s at TALK"),
+        ("floods", "in game 2 it sent a line of more than 64 KB at TALK"),
+        (str(2**16 + 1), "in game 2 it sent a line of more than 64 KB at TALK"),
+        ("dies", "raise KeyError(\"oops\")\n    KeyError: 'oops'"),
     ],
 )
-def test_a_failing_guest_is_named_and_costs_others_nothing(
-    misdeed, games, message, tmp_path, caplog
-):
-    bad = Guest([*PUPPET, misdeed, tmp_path], "bad", timeout=2)
+@pytest.mark.usefixtures("time_to_start")
+def test_a_failing_guest_is_named_and_costs_others_nothing(misdeed, message, tmp_path, caplog):
+    bad = Guest([*PUPPET, misdeed, tmp_path], "bad", timeout=2 if "hung" in message else 60)
     results = tournament([bad, Guest(PUPPET, "good"), *["random"] * 3], games=20)
     played = results.standings.query("role == 'all'").set_index("agent").games
-    assert played.to_dict() == {"bad": games, "good": 20, "random": 60}
+    assert played.to_dict() == {"bad": 2, "good": 20, "random": 60}
     assert results.conduct.failures.tolist() == [1, 0, 0]
-    assert results.conduct.replies[0] <= 6 * games and results.conduct.slowest_ms[0] < 2_000
+    assert results.conduct.replies[0] <= 12 and results.conduct.slowest_ms[0] < 2_000
     assert results.conduct.illegal_moves.sum() == results.conduct.bad_talk.sum() == 0
     assert [line for line in caplog.messages if line.startswith("bad: ") and message in line]
     assert soon(lambda: not survivors(tmp_path))
@@ -68,7 +82,7 @@ def test_a_line_of_64_kb_is_only_bad_talk():
 @pytest.mark.parametrize(
     ("command", "misdeed", "message"),
     [
-        ("arena --workers=1 --agent", "stays-away", "did not connect within 2 s"),
+        ("arena --workers=1 --timeout=0.5 --agent", "stays-away", "did not connect within 0.5 s"),
         ("arena --workers=2 --against", "cannot-start", "\n    ModuleNotFoundError: No module"),
         ("tournament --workers=1 --agent=random --agent", "cannot-start", "(exit status 1)"),
         ("compare --workers=1 --agent=random --baseline", "dies-at-once", "hung up at TALK"),
@@ -76,10 +90,25 @@ def test_a_line_of_64_kb_is_only_bad_talk():
 )
 def test_a_guest_that_never_plays_stops_the_run(command, misdeed, message, capsys):
     guest = "bad=" + shlex.join([*PUPPET, misdeed])
-    assert run(["werewolf", *command.split(), guest, "--timeout=2", "--games=1e9"]) == 1
+    assert run(["werewolf", *command.split(), guest, "--games=1e9"]) == 1
     printed, error = capsys.readouterr()
-    assert not printed and error.startswith("error: guest bad never finished a game: it ")
+    assert not printed and error.startswith("error: guest 'bad' never finished a game: it ")
     assert message in error
+
+
+def test_no_other_workers_set_counts_for_a_guest_that_never_played():
+    class AtOnce(Executor):
+        """Every set has been played by the time that the first is looked at."""
+
+        def submit(self, work, job):
+            (future := Future()).set_result(work(job))
+            return future
+
+    logs = []
+    with pytest.raises(AgentError, match="never finished a game") as caught:
+        pool = [Guest([*PUPPET, "cannot-start"]), *["random"] * 4]
+        tournament(pool, games=101, executor=AtOnce(), on_log=lambda _, log: logs.append(log))
+    assert not logs and not hasattr(caught.value, "partial")
 
 
 def test_a_program_that_cannot_be_run(tmp_path):
@@ -143,6 +172,7 @@ def test_rubbish_is_counted_and_reaches_neither_logs_nor_terminal(caplog):
     bad = results.conduct.iloc[0]
     assert bad.illegal_moves >= 10 and bad.illegal_moves + bad.bad_talk == bad.replies
     assert len(logs) == 10 and "rubbish" not in "".join(logs)
+    assert 'vote, a target must be written {"agentIdx":N}, without spaces: ' in caplog.text
     assert r"\x1b[2J,rubbish" in caplog.text and "\x1b" not in "".join(caplog.messages)
 
 

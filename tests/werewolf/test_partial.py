@@ -53,14 +53,37 @@ def test_the_partial_results_are_those_of_a_shorter_run(error, raised):
     assert caught.value.partial.equals(compare("talker", "random", "random", games=120))
 
 
-@pytest.mark.parametrize("options", ["arena --workers=2", "tournament --workers=1 --csv"])
-def test_the_command_writes_and_prints_them_and_then_fails(options, tmp_path, capsys):
-    (path := tmp_path / "slow.py").write_text(SLOW.split("pathlib.Path")[0] + "1 / 0")
-    command = ["werewolf", *options.split(), f"--agent={path}:Slow", f"--logs={tmp_path}"]
-    assert run(command) == 1 and len(list(read_logs(tmp_path))) == 7
+@pytest.mark.parametrize(
+    ("options", "workers"),
+    [
+        ("arena", 1),
+        ("tournament --csv --always=Slow --agent=talker", 1),
+        pytest.param("arena", 2, marks=posix),
+    ],
+)
+def test_the_command_keeps_every_workers_games_and_then_fails(
+    options, workers, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    once_all_are_stuck = f"""while len(list(pathlib.Path().glob("*.stuck"))) < {workers}:
+                time.sleep(0.01)
+            1 / 0"""
+    (tmp_path / "slow.py").write_text(SLOW.replace("time.sleep(60)", once_all_are_stuck))
+    command = f"werewolf {options} --agent=slow.py:Slow --logs=. --games=200 --workers={workers}"
+    assert run(command.split()) == 1 and len(list(read_logs(tmp_path))) == 7 * workers
     printed, errors = capsys.readouterr()
     assert "win_rate" in printed and "ZeroDivisionError" in errors
-    assert "partial results, from 7 of 1,000 games" in (errors if "csv" in options else printed)
+    label = f"partial results, from {7 * workers} of 200 games"
+    assert label in (errors if "csv" in options else printed)
+
+
+def test_a_callback_that_raises_is_not_called_again():
+    numbers = []
+    with pytest.raises(ZeroDivisionError):
+        arena(
+            "random", "random", workers=2, on_game=lambda game: numbers.append(game.number) or 1 / 0
+        )
+    assert numbers == [0]
 
 
 @posix

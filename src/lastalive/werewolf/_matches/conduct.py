@@ -17,6 +17,7 @@ from lastalive.werewolf._wire.host import Host
 
 logger = logging.getLogger("lastalive")
 SLOW_SECONDS = 0.1  # The contest's limit.
+NOT_A_TARGET = 'a target must be written {"agentIdx":N}, without spaces'
 FAULTS = {
     "illegal_moves": "illegal moves, dropped or replaced at random",
     "bad_talk": "ungrammatical talk, replaced by Skip",
@@ -42,10 +43,11 @@ class Conduct:
         self.counts[fault] += 1
         self.examples.setdefault(fault, (when, example))
 
-    def note_reply(self, method: str, reply: object, view: View, game: int) -> None:
+    def note_reply(self, method: str, reply: object, view: View, game: int, guest: bool) -> None:
         fault = "bad_talk" if method in ("talk", "whisper") else "illegal_moves"
         shown = repr(reply[:100]) if isinstance(reply, str) else show(reply)
-        why = why_refused(method, reply, view)
+        unreadable = guest and fault == "illegal_moves" and isinstance(reply, str)
+        why = NOT_A_TARGET if unreadable else why_refused(method, reply, view)
         self.kinds[fault, f"{method}, {why}"] += 1
         example = f"{method} gave {shown} ({why}) on day {view.day} of game {game}"
         self.note(fault, example, game, view.day)

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from typing import TypeVar
 
 from lastalive._parallel import run_jobs, uninterrupted
+from lastalive.werewolf._engine.blame import AgentError
 from lastalive.werewolf._matches.conduct import Conduct, warn
 from lastalive.werewolf._matches.sets import Fixture, Outcome, play_set
 
 Tables = TypeVar("Tables")
+STOPS = (AgentError, BrokenExecutor, KeyboardInterrupt)  # They leave `take` fit to be called again.
 
 
 def run_sets(
@@ -27,17 +29,23 @@ def run_sets(
     of games in them as its `games`, unless there are none.
     """
     records, games = defaultdict[str, Conduct](Conduct), 0
+    have_played: set[str] = set()
 
     def record(outcome: Outcome) -> None:
         nonlocal games
         with uninterrupted():
+            have_played.update(showing.name for showing in outcome.showings if showing.games)
+            if any(showing.name not in have_played for showing in outcome.showings):
+                return  # Another worker may have given a stand-in to a guest that never played.
             for showing in outcome.showings:
                 records[showing.name].add(showing.conduct)
             games += take(outcome) if outcome.games else 0
 
     jobs = _with_newcomers(fixtures)
     try:
-        with run_jobs(play_set, jobs, total, "set", workers, executor, record) as outcomes:
+        with run_jobs(
+            play_set, jobs, total, "set", workers, executor, salvage=record, after=STOPS
+        ) as outcomes:
             for outcome in outcomes:
                 record(outcome)
                 if outcome.error:

@@ -168,7 +168,8 @@ class _Seats:
         return winner, log
 
     def _fault(self, seat: int, method: str, reply: object) -> None:
-        self.records[seat - 1].note_reply(method, reply, self.table.views[seat], self.number)
+        view, guest = self.table.views[seat], seat - 1 in self.hosts
+        self.records[seat - 1].note_reply(method, reply, view, self.number, guest)
 
     def _announce(self, moment: str) -> None:
         for host in self.hosts.values():

@@ -66,7 +66,7 @@ class Host(Agent):
         packet = packets.write_packet(request, parts)
         reply = self.link.send(packet, request, request in packets.ANSWERED)
         if self.link.failure and self._newcomer and not self.games:
-            raise NoShow(f"guest {self.link.name} never finished a game: it {self.link.failure}")
+            raise NoShow(f"guest {self.link.name!r} never finished a game: it {self.link.failure}")
         return reply
 
     def _begin_day(self) -> None:
