@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from lastalive.trouble_brewing._record.words import Names, first_word, known_character
+from lastalive.trouble_brewing._record.words import Names, could_be
 
 _OUTSIDE = {
     r"vot(?:e[sd]?|ing)|hands|on the block": (
@@ -30,6 +30,7 @@ _EXPECTED = {
     "dies": "'A dies'",
     "night": "'Night 1'",
     "day": "'Day 1'",
+    "me": "'Me: A'",
     "trust": "'Trust: A, B'",
     "suppose": "'Suppose: A is evil'",
     "play": "'In play: <character>' or 'Not in play: <character>'",
@@ -41,32 +42,45 @@ _ANYTHING = (
 
 
 def outside(text: str, names: Names) -> str | None:
-    """What to say of a line about something that the model leaves out."""
-    for pattern, message in _OUTSIDE.items():
-        found = re.findall(rf"\b(?:{pattern})\b", text.removesuffix(" by vote"))
-        if set(found) - names.words:
-            return message
-    return None
+    """What to say of a statement about something that the model leaves out."""
+    rest = " ".join(_words(text.replace("by vote", ""), names))
+    return next(
+        (why for words, why in _OUTSIDE.items() if re.search(rf"\b({words})\b", rest)), None
+    )
+
+
+def check_subject(text: str, verb: re.Match[str] | None, names: Names) -> None:
+    """Refuse an unknown name before a verb, or before a claim that has no verb."""
+    if names.leading(text) or text.startswith("no "):
+        return
+    name, rest = re.split(": ?" if ":" in text else " |$", text, maxsplit=1)
+    if verb and verb.start():
+        names.seat(text[: verb.start()].rstrip(": "))
+    is_claim = could_be(rest.partition(" ")[0]) and "play" not in name
+    if is_claim and (":" in text or closest(name, names.seats)):
+        names.seat(name)
 
 
 def expected(text: str, names: Names) -> str:
-    """The form that a line which has none seems to be aiming at."""
-    words = [word for word in re.findall(r"[^\W\d]+", text) if word not in names.words][:8]
+    """The form that a statement which has none seems to be aiming at."""
+    words = _words(text, names)[:8]
     for word in words:
         if word in _EXPECTED:
             return f"expected {_EXPECTED[word]}"
     for word in words:
-        if not known_character(word) and (meant := closest(word, _EXPECTED, 0.66)):
+        if not could_be(word) and (meant := closest(word, _EXPECTED)):
             return f"did you mean {_EXPECTED[meant]}?"
-    seat, rest = names.leading(text) or (None, "")
-    if seat is not None and (said := re.fullmatch(r"(?: is| was|'s) (?:not )?(.+)", rest)):
-        name, what = names.players[seat], said[1]
-        if what in ("good", "evil") or known_character(first_word(what)[0]):
-            return (
-                f"expected '{name} claims ...' for a claim, or 'Suppose: {name} is ...' for a guess"
-            )
+    said = re.search(r"(?: is| was|'s) (?:not )?(.+)", text)
+    if said and (said[1] in ("good", "evil") or could_be(said[1])):
+        return "expected 'A claims ...' for a claim, or 'Suppose: A is ...' for a guess"
     return _ANYTHING
 
 
-def closest(word: str, options: Iterable[str], cutoff: float) -> str | None:
+def closest(word: str, options: Iterable[str], cutoff: float = 0.66) -> str | None:
     return next(iter(difflib.get_close_matches(word[:60], options, 1, cutoff)), None)
+
+
+def _words(text: str, names: Names) -> list[str]:
+    """The words that are no part of a player's name."""
+    named = " ".join(names.seats).split()
+    return [word for word in re.findall(r"[^\W\d]+", text) if word not in named]

@@ -77,7 +77,7 @@ class Record(History):
             if isinstance(event, Night):
                 day = self._nights.index(k) + 1
                 told = ["", f"Night {day}", *told, "", f"Day {day}"]
-            elif looks_like_the_virgin(self, k):
+            elif doubtful_virgin(self, k):
                 told[0] += " by vote"
             lines += told
         return "\n".join(lines) + "\n"
@@ -91,14 +91,15 @@ def in_words(among: tuple[str, ...]) -> str:
     return " or ".join(dict.fromkeys(among))
 
 
-def looks_like_the_virgin(record: Record, k: int) -> bool:
-    """Whether event k is a vote that a reader could take for a claimed Virgin's doing."""
+def doubtful_virgin(record: Record, k: int) -> str | None:
+    """If event k is a vote that a reader could take for a claimed Virgin's doing, that player."""
     match record.events[k - 1], record.events[k]:
         case Nomination(nominator, nominee), Execution(victim) if nominator == victim:
             before = History(record.players, record.claims, record.events[: k - 1])
             unspent = nominee in before.alive and not before.was_nominated(nominee)
-            return unspent and "Virgin" in record._among(nominee)
-    return False
+            if unspent and "Virgin" in record._among(nominee):
+                return record.players[nominee]
+    return None
 
 
 def _supposition(supposed: Supposition, names: tuple[str, ...]) -> str:

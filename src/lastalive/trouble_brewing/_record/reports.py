@@ -1,136 +1,94 @@
 """Which night each report is about, and which reports stand once the claims have changed."""
 
 from dataclasses import replace
-from itertools import pairwise
 
-from lastalive.trouble_brewing._record.draft import Draft, heading
+from lastalive.trouble_brewing._record.draft import LAST_PHASE, Draft, heading
 from lastalive.trouble_brewing._record.lines import Line
 from lastalive.trouble_brewing._record.record import Record
-from lastalive.trouble_brewing._rules.history import MAX_DAYS, History, Report
+from lastalive.trouble_brewing._rules.history import MAX_DAYS, Night, Report
 from lastalive.trouble_brewing._rules.legal import check_report
 from lastalive.trouble_brewing._rules.script import CLAIMABLE
 
 
-def file_lists(record: Record, draft: Draft) -> int:
-    """File the reports listed after each claim under their nights. Return the last such phase."""
-    last = 0
-    for claim in (claim for claims in draft.claims.values() for claim in claims):
-        for place, report in enumerate(claim.reports):
-            if report is None:
-                continue
-            try:
-                phase = _phase(record, draft, claim.characters[0], place, report)
-            except ValueError as error:
-                if not (draft.gaps or draft.end <= 2 * MAX_DAYS):
-                    draft.refuse(claim.at, error)
-                continue
-            draft.lines[phase].append(Line("report", claim.seats, (), (report,), at=claim.at))
-            last = max(last, phase)
-            if phase > max(draft.phase, 1):
-                runs_on = "these reports run past the last heading"
-                draft.note(claim.at, f"{runs_on}, into a night when nobody is taken to have died.")
-            elif claim.number % 2 and len(claim.reports) == 1 and phase < claim.number:
-                night = f"{heading(phase)}, not {heading(claim.number)}"
-                draft.note(claim.at, f"a report listed after a claim is read as that of {night}.")
-    return last
+def file_list(record: Record, draft: Draft, claim: Line) -> None:
+    """File the reports that are listed after a claim under their nights."""
+    for place, report in enumerate(claim.reports):
+        if report is None:
+            continue
+        phase = _phase(record, draft, claim.characters[0], place, report)
+        if phase > LAST_PHASE:
+            raise ValueError(f"a record may have at most {MAX_DAYS} days")
+        draft.lines[phase].append(Line("report", claim.seats, (), (report,), at=claim.at))
+        if phase > max(draft.phase, 1):
+            past = "these reports run past the last heading"
+            draft.note(claim.at, f"{past}, into a night when nobody is taken to have died.")
+        elif claim.phase % 2 and len(claim.reports) == 1 and phase < claim.phase:
+            night = f"{heading(phase)}, not {heading(claim.phase)}"
+            draft.note(claim.at, f"a report listed after a claim is read as that of {night}.")
 
 
 def _phase(record: Record, draft: Draft, claim: str, place: int, report: Report) -> int:
     """The night of the report at this place in a list."""
+
+    def phases(form: str, seats: tuple[int, ...]) -> list[int]:
+        lines = [(phase, line) for phase in draft.lines for line in draft.lines[phase]]
+        return [phase for phase, line in lines if form in line.form and line.seats == seats]
+
     if claim == "Undertaker":
-        for day in range(2, draft.phase + 1, 2):
-            if _has(draft.lines[day], "executed", report.seats) and day < 2 * MAX_DAYS:
-                return day + 1
-        named = " or ".join(record.players[seat] for seat in report.seats)
+        if days := phases("executed", report.seats):
+            return min(days) + 1
+        named = " or ".join(record.players[seat] for seat in report.seats) or "that player"
         raise ValueError(f"the Undertaker sees only the executed, and no line executes {named}")
     if claim == "Ravenkeeper":
-        for night in range(1, draft.phase + 1, 2):
-            if _has(draft.lines[night], "dies", (report.speaker,)):
-                return night
+        if nights := [phase for phase in phases("dies", (report.speaker,)) if phase % 2]:
+            return min(nights)
         name = record.players[report.speaker]
         raise ValueError(f"the Ravenkeeper learns only on dying; expected '{name} dies' in a night")
-    if (night := place + 1 + (claim == "Monk")) > MAX_DAYS:
-        raise ValueError(f"a record may have at most {MAX_DAYS} days")
-    return 2 * night - 1
+    return 2 * place + (3 if claim == "Monk" else 1)
 
 
-def _has(lines: list[Line], form: str, seats: tuple[int, ...]) -> bool:
-    return any(line.form.startswith(form) and line.seats == seats for line in lines)
-
-
-def night_reports(
-    record: Record, history: History, draft: Draft, phase: int, victim: int | None
-) -> tuple[Report, ...]:
-    """The night's reports that stand, in seat order. `history` ends the day before."""
+def with_reports(record: Record, draft: Draft, phase: int) -> Record:
+    """The record with the reports that stand in its last event, which is a night."""
+    before, victim = replace(record, events=record.events[:-1]), record.events[-1].victim
     kept: dict[int, tuple[Report, int]] = {}
-    said = [(line.at, line.reports[0]) for line in draft.lines[phase] if line.form == "report"]
+    said = [(line.at, report) for line in draft.lines[phase] for report in line.reports if report]
     for at, report in sorted(said, key=lambda pair: pair[0], reverse=True):
-        assert report is not None
         seat, name = report.speaker, record.players[report.speaker]
-        fault = _fault(history, report, victim)
-        other, other_at = kept.get(seat, (report, at))
-        former = _former_claim(history, draft, report, victim, None if fault else at)
-        if former:
-            fate = "is set aside" if fault or other != report else "still counts"
-            change = f"{name} now claims {record.claim(seat)}, not {former}"
-            draft.note(at, f"{change}, and what {name} reported of {heading(phase)} {fate}.")
-        elif fault:
-            _refuse(record, history, draft, report, victim, at, fault)
-        elif other != report:
-            draft.refuse(
-                other_at, f"{name} already has a report for {heading(phase)}, on line {at}"
-            )
-        if not fault:
-            kept.setdefault(seat, (report, at))
-    return tuple(kept[seat][0] for seat in sorted(kept))
+        fault = _fault(before, report, victim)
+        if not fault and kept.setdefault(seat, (report, at))[0] == report:
+            continue
+        claims, claim = draft.claims[seat], record.claims[seat]
+        suits = [other for other in CLAIMABLE if not _fault(before, report, victim, other)]
+        former = [c for c in suits if c != claim and any(x.characters == (c,) for x in claims)]
+        if former and (fault or at < claims[-1].at):
+            change = f"{name} now claims {record.claim(seat)}, not {former[0]}"
+            draft.note(at, f"{change}, so what {name} reported of {heading(phase)} is set aside.")
+        elif not fault:
+            twice = f"{name} already has a report for {heading(phase)}, on line {at}"
+            draft.refuse(kept[seat][1], twice)
+        elif not _excused(draft, phase, seat, claim, suits):
+            if claim is None:
+                draft.doubted.add(seat)
+            if claim is None and (vague := record.claim(seat)):
+                fault = f"a report needs one claimed character, and {name} claims {vague}"
+            listed = any(line.at == at for line in claims)
+            draft.refuse(at, f"{fault} ({heading(phase)})" if listed else fault)
+    reports = tuple(kept[seat][0] for seat in sorted(kept))
+    return before.then(Night(victim, reports))
 
 
-def _fault(history: History, report: Report, victim: int | None) -> str | None:
+def _fault(before: Record, report: Report, victim: int | None, claim: str = "") -> str | None:
+    """Why the report does not suit its speaker's claim, or the `claim` given instead."""
     try:
-        check_report(history, report, victim)
+        claims = (claim,) * len(before.claims)
+        check_report(replace(before, claims=claims) if claim else before, report, victim)
     except ValueError as error:
         return str(error)
     return None
 
 
-def _suits(history: History, report: Report, victim: int | None, claim: str) -> bool:
-    return not _fault(replace(history, claims=(claim,) * len(history.claims)), report, victim)
-
-
-def _former_claim(
-    history: History, draft: Draft, report: Report, victim: int | None, at: int | None
-) -> str | None:
-    """A claim since given up that the report suits. Given `at`, it must have stood at that line."""
-    claims = draft.claims.get(report.speaker, [])
-    for claim, following in pairwise(claims):
-        name, *others = claim.characters
-        given_up = not others and claim.characters != claims[-1].characters
-        if given_up and (at is None or at < following.at) and _suits(history, report, victim, name):
-            return name
-    return None
-
-
-def _refuse(
-    record: Record,
-    history: History,
-    draft: Draft,
-    report: Report,
-    victim: int | None,
-    at: int,
-    fault: str,
-) -> None:
-    """Refuse a report, unless an error that has been told already may be to blame."""
-    seat, phase = report.speaker, 2 * history.day + 1
-    name, claim = record.players[seat], record.claims[seat]
+def _excused(draft: Draft, phase: int, seat: int, claim: str | None, suits: list[str]) -> bool:
+    """Whether an error that has been told already may be to blame for a report's fault."""
     if claim in ("Undertaker", "Ravenkeeper") and draft.gaps & {phase - 2, phase - 1, phase}:
-        return
-    if seat in draft.doubted and (
-        claim is None or any(_suits(history, report, victim, other) for other in CLAIMABLE)
-    ):
-        return
-    if claim is None:
-        draft.doubted.add(seat)
-        if record.claim(seat):
-            fault = f"a report needs one claimed character, and {name} claims {record.claim(seat)}"
-    listed = any(line.at == at for line in draft.claims.get(seat, []))
-    draft.refuse(at, f"{fault} ({heading(phase)})" if listed else fault)
+        return True
+    return seat in draft.doubted and (claim is None or bool(suits))

@@ -3,164 +3,126 @@
 from dataclasses import replace
 
 from lastalive.trouble_brewing._record.checks import check_goes_on, check_victim
-from lastalive.trouble_brewing._record.draft import Draft, heading
+from lastalive.trouble_brewing._record.draft import LAST_PHASE, Draft, heading
 from lastalive.trouble_brewing._record.lines import Line
-from lastalive.trouble_brewing._record.record import Record, looks_like_the_virgin
-from lastalive.trouble_brewing._record.reports import file_lists, night_reports
-from lastalive.trouble_brewing._rules.history import (
-    Event,
-    Execution,
-    History,
-    Move,
-    Night,
-    Nomination,
-    Shot,
-)
+from lastalive.trouble_brewing._record.record import Record, doubtful_virgin
+from lastalive.trouble_brewing._record.reports import file_list, with_reports
+from lastalive.trouble_brewing._rules.history import Execution, Night, Nomination, Shot
 from lastalive.trouble_brewing._rules.legal import check_move
-
-_BY_NIGHT = "dies", "report", "no death", "no execution", "unread"
 
 
 def with_events(record: Record, draft: Draft) -> Record:
     """The record with the draft's events. The errors and notes go to the draft."""
-    last = max(draft.phase, file_lists(record, draft))
-    history = History(record.players, record.claims)
-    _refuse_misplaced(draft, 0)
-    for phase in range(1, min(last + 1, draft.end)):
-        history = (_night if phase % 2 else _day)(record, history, draft, phase)
-        _note_contradictions(draft, phase)
-    return replace(record, events=history.events)
+    draft.gaps = {phase for phase in draft.lines if Line("unread") in draft.lines[phase]}
+    for claim in [claim for claims in draft.claims.values() for claim in claims]:
+        try:
+            file_list(record, draft, claim)
+        except ValueError as error:
+            if not draft.gaps - {0} and draft.judged == LAST_PHASE:
+                draft.refuse(claim.at, error)
+    for phase in range(min(max([draft.phase, *draft.lines]), draft.judged) + 1):
+        before = record
+        record = _read_phase(record.then(Night()) if phase % 2 else record, draft, phase)
+        if phase % 2:
+            record = with_reports(record, draft, phase)
+        _note_denials(before, record, draft, phase)
+    return record
 
 
-def _then(history: History, event: Event) -> History:
-    return History(history.players, history.claims, (*history.events, event))
-
-
-def _refuse_misplaced(draft: Draft, phase: int) -> None:
-    """Refuse what is before any heading, or is a day's move in a night: the first of each run."""
-    stumbled = False
-    for line in draft.lines[phase]:
-        misplaced = line.form not in (_BY_NIGHT if phase else _BY_NIGHT[2:])
-        if misplaced:
-            draft.gaps.add(phase)
-        if misplaced and not stumbled:
-            if line.form in ("report", "dies"):
-                night = heading(1 if line.form == "report" else 3)
-                draft.refuse(line.at, f"expected {night} or another heading first")
-            else:
-                day = heading(max(phase + 1, 2))
-                draft.refuse(line.at, f"this happens by day; expected {day} first")
-        stumbled = misplaced or line.form == "unread" or (stumbled and line.form == "dies")
-
-
-def _night(record: Record, history: History, draft: Draft, phase: int) -> History:
-    _refuse_misplaced(draft, phase)
-    victim, lines = None, draft.lines[phase]
-    for before, line in zip([Line(""), *lines], lines):
-        if line.form == "dies" and (before.form, before.seats[1:]) != ("shoots", line.seats):
-            try:
-                if victim not in (None, *line.seats):
-                    raise ValueError("the Imp kills at most one player a night")
-                check_victim(history, line.seats[0])
-                victim = line.seats[0]
-            except ValueError as error:
-                draft.refuse(line.at, error)
-                draft.gaps.add(phase)
-            else:
-                _check_goes_on(_then(history, Night(victim)), draft, line)
-    return _then(history, Night(victim, night_reports(record, history, draft, phase, victim)))
-
-
-def _day(record: Record, history: History, draft: Draft, phase: int) -> History:
-    stumbled = False
-    for line in draft.lines[phase]:
-        if line.form.startswith("no ") or _says_it_again(history, line):
+def _read_phase(record: Record, draft: Draft, phase: int) -> Record:
+    """Of a run of lines that are out of place, only the first is refused."""
+    stumbled, lines = False, draft.lines[phase]
+    for previous, line in zip([Line(""), *lines], lines):
+        if line.form.startswith("no ") or (line.form == "report" and phase % 2):
             continue
-        if found := _next_move(history, line):
-            before, move = found
-            try:
-                check_move(before, move)
-            except ValueError as error:
-                draft.refuse(line.at, error)
-            else:
-                _check_goes_on(history := _then(before, move), draft, line)
-                _note_the_virgin(record, history, draft, line)
-                stumbled = False
-                continue
-        elif not stumbled and line.form != "unread":
-            draft.refuse(line.at, _why_misplaced(history, line))
-        stumbled = True
-        draft.gaps.add(phase)
-    return history
+        shot_in_vain = stumbled and previous.form == "shoots" and line.form == "dies"
+        try:
+            after = None if shot_in_vain else _after(record, line, phase)
+        except ValueError as error:
+            draft.refuse(line.at, error)
+            after, stumbled = None, True
+        if after is None:
+            if not stumbled and line.form != "unread":
+                draft.refuse(line.at, _why_misplaced(record, line, phase))
+            draft.gaps.add(phase)
+        else:
+            _check_outcome(record := after, draft, line)
+        stumbled = after is None
+    return record
 
 
-def _says_it_again(history: History, line: Line) -> bool:
-    """Whether this is "Cy dies" right after Cy's execution."""
-    last = history.events[-1]
-    executed = isinstance(last, Execution | Nomination) and (last.victim,) == line.seats
-    return line.form == "dies" and executed
-
-
-def _next_move(history: History, line: Line) -> tuple[History, Move] | None:
-    """The line's move, and the history before it. A death makes the last move fatal."""
-    match line.form, line.seats, history.events[-1]:
+def _after(record: Record, line: Line, phase: int) -> Record | None:
+    """The record after this line, or None if it is out of place. A death amends the last event."""
+    if phase == 0:
+        return None
+    last, earlier = record.events[-1], replace(record, events=record.events[:-1])
+    move: Shot | Nomination | Execution
+    match line.form, line.seats, last:
+        case "dies", (victim,), Night(other) if phase % 2:
+            if other not in (None, victim):
+                raise ValueError("the Imp kills at most one player a night")
+            check_victim(earlier, victim)
+            return earlier.then(Night(victim))
+        case _ if phase % 2:
+            return None
         case "shoots", (shooter, target), _:
-            return history, Shot(shooter, target)
+            move = Shot(shooter, target)
         case "nominates", (nominator, nominee), _:
-            return history, Nomination(nominator, nominee)
+            move = Nomination(nominator, nominee)
         case "executed" | "executed by vote", (victim,), _:
-            return history, Execution(victim)
+            move = Execution(victim)
         case "dies", (victim,), Shot(shooter, target, False) if target == victim:
-            return replace(history, events=history.events[:-1]), Shot(shooter, victim, True)
+            record, move = earlier, Shot(shooter, target, fatal=True)
         case "executed at once", (victim,), Nomination(who, nominee, False) if who == victim:
-            return replace(history, events=history.events[:-1]), Nomination(who, nominee, True)
-    return None
+            record, move = earlier, Nomination(who, nominee, fatal=True)
+        case "dies", (victim,), Execution() | Nomination() if last.victim == victim:
+            return record
+        case _:
+            return None
+    check_move(record, move)
+    return record.then(move)
 
 
-def _why_misplaced(history: History, line: Line) -> str:
-    name, last = history.players[line.seats[0]], history.events[-1]
-    tonight = f"'Night {history.day + 1}'"
+def _why_misplaced(record: Record, line: Line, phase: int) -> str:
+    name, tonight = record.players[line.seats[0]], heading(phase + 1)
+    if phase == 0 and line.form in ("report", "dies"):
+        return f"expected {heading(1 if line.form == 'report' else 3)} or another heading first"
+    if phase == 0 or phase % 2:
+        return f"this happens by day; expected {heading(max(phase + 1, 2))} first"
+    last, last_night = record.events[-1], heading(phase - 1)
     if line.form == "report":
-        nights = f"'Night {history.day}' or {tonight}"
-        return f"a report belongs under the night that it is about, such as {nights}"
+        return f"a report belongs under the night that it is about: {last_night} or {tonight}"
     if line.form == "executed at once":
         return f"expected '{name} nominates <the Virgin>' first"
     if isinstance(last, Nomination) and last.nominator == line.seats[0]:
         return f"expected '{name} is executed at once' if it was the Virgin's doing, or 'by vote'"
-    at_dawn = isinstance(last, Night) and last.victim is None and history.day > 1
-    night = f"'Night {history.day}'" if at_dawn else tonight
+    at_dawn = isinstance(last, Night) and last.victim is None and record.day > 1
+    night = last_night if at_dawn else tonight
     return f"by day, 'dies' comes only right after a shot; a night's death goes under {night}"
 
 
-def _check_goes_on(history: History, draft: Draft, line: Line) -> None:
-    """Stop at the end of the game, after which every line would be wrong."""
+def _check_outcome(record: Record, draft: Draft, line: Line) -> None:
+    """Stop at the end of the game, after which every line would be wrong, and note a doubt."""
     try:
-        check_goes_on(history)
+        check_goes_on(record)
     except ValueError as error:
         draft.refuse(line.at, error)
         raise draft.error() from None
+    if line.form == "executed" and (virgin := doubtful_virgin(record, len(record.events) - 1)):
+        name = record.players[line.seats[0]]
+        draft.note(
+            line.at,
+            f"{name} is taken to be executed by vote, and not by nominating {virgin}; "
+            "add 'at once' if it was the Virgin's doing, or 'by vote' if it was not.",
+        )
 
 
-def _note_the_virgin(record: Record, history: History, draft: Draft, line: Line) -> None:
-    if line.form != "executed":
-        return
-    if isinstance(last := history.events[-2], Nomination):
-        record = replace(record, events=history.events)
-        if looks_like_the_virgin(record, len(history.events) - 1):
-            name, virgin = record.players[last.nominator], record.players[last.nominee]
-            draft.note(
-                line.at,
-                f"{name} is taken to be executed by vote, and not by nominating {virgin}; "
-                "add 'at once' if it was the Virgin's doing, or 'by vote' if it was not.",
-            )
-
-
-def _note_contradictions(draft: Draft, phase: int) -> None:
-    for denial in draft.lines[phase]:
-        if denial.form.startswith("no "):
-            what = denial.form.removeprefix("no ")
-            for line in draft.lines[phase]:
-                if line.form.startswith("dies" if what == "death" else "executed"):
-                    believed = f"the {what} on line {line.at} is believed"
-                    draft.note(denial.at, f"this says that there was no {what}, but {believed}.")
-                    break
+def _note_denials(before: Record, after: Record, draft: Draft, phase: int) -> None:
+    """Say that a death or an execution is believed over a line that denies it."""
+    day = before if phase % 2 else after  # Under a night, "No execution" is about yesterday.
+    executed = [] if day.executed is None else [day.executed]
+    died = [seat for seat in before.alive if seat not in after.alive]
+    for line in draft.lines[phase]:
+        for seat in {"no death": died, "no execution": executed}.get(line.form, []):
+            believed = f"{after.players[seat]}'s {line.form.removeprefix('no ')} is believed"
+            draft.note(line.at, f"this says that there was {line.form}, but {believed}.")
