@@ -146,7 +146,7 @@ def claim_fields(
 ) -> tuple[tuple[str | None, ...], tuple[tuple[int, tuple[str, ...]], ...]]:
     """A Record's `claims` and `vague`, from the characters that each seat says it is among."""
     one = {seat: names[0] for seat, names in among.items() if len(names) == 1}
-    vague = sorted((seat, names) for seat, names in among.items() if seat not in one)
+    vague = sorted((seat, names) for seat, names in among.items() if len(names) > 1)
     return tuple(map(one.get, range(size))), tuple(vague)
 
 

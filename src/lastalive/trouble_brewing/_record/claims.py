@@ -17,7 +17,7 @@ from lastalive.trouble_brewing._rules.history import Report
 
 _NUMBER = re.compile(r"(?:an? )?(\d{1,3})(?: evils?| pairs?)?")
 ANSWER = re.compile(r"(.+?)(?: ?[:,=–—-] ?| )(yes|no|y|n)")
-_IS = re.compile(r"(?:that )?(.+) is (.+)")
+_IS = re.compile(r"(.+) is (.+)")
 _SHOWN = re.compile(rf"(.+?)(?: was | as | ?[:=] ?| [–—-] | )({CHARACTER})")
 _CLAIM = re.compile(rf"(?:either )?({CHARACTER}(?:{JOINER}{CHARACTER})*)\b[ :,=–—-]*(.*)")
 _EXAMPLES = {
@@ -35,7 +35,9 @@ _EXAMPLES = {
 
 def read_report(names: Names, speaker: int, text: str) -> Report | None:
     """A number, a pair with yes or no, or names with a character. None if it is none of these."""
-    if match := _NUMBER.fullmatch(text):
+    if names.leading(rest := text.removeprefix("that ")):
+        text = rest
+    if match := _NUMBER.fullmatch("0" if text in ("zero", "no outsiders") else text):
         return Report(speaker, number=int(match[1]))
     if match := ANSWER.fullmatch(text):
         return Report(speaker, tuple(sorted(names.several(match[1]))), number=int("y" in match[2]))
@@ -54,14 +56,16 @@ def read_claim(
     among = claimable([name for word in re.split(JOINER, match[1]) for name in _meant(word)])
     if not (listed := match[2]):
         return among, ()
-    if len(among) > 1:
+    if len(among) != 1:
         raise ValueError("a report needs one claimed character, not a choice of several")
     items = re.split("[,; ]+" if re.fullmatch(r"[\d?,; ]+", listed) else " ?[,;] ?", listed)
     return among, tuple(_listed(names, speaker, among[0], item) for item in items)
 
 
 def _meant(word: str) -> tuple[str, ...]:
-    if word in ("good", "evil", "minion", "nothing"):
+    if word == "nothing":
+        return ()
+    if word in ("good", "evil", "minion"):
         raise ValueError(f"a claim is a character, 'Townsfolk' or 'Outsider', not {show(word)}")
     kind = "Townsfolk" if word == "town" else without_article(word).title()
     return GROUPS.get(kind) or claimable([character(word)])
@@ -77,6 +81,7 @@ def _listed(names: Names, speaker: int, claim: str, item: str) -> Report | None:
         raise ValueError(f"the {claim} learns nothing at night, so cannot report {show(item)}")
     if claim == "Monk":
         return Report(speaker, (names.seat(item),))
-    if report := read_report(names, speaker, item):
+    lacks_answer = claim == "Fortune Teller" and not ANSWER.fullmatch(item)
+    if not lacks_answer and (report := read_report(names, speaker, item)):
         return report
     raise ValueError(f"cannot read the report {show(item)}; expected one like '{_EXAMPLES[claim]}'")

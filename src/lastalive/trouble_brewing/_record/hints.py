@@ -21,13 +21,13 @@ _OUTSIDE = {
 }
 _EXPECTED = {
     "claims": "'A claims <character>'",
-    "learns": "'A learns 1', 'A learns B is the <character>' or 'A learns B or C is the ...'",
+    "learns learned got": "'A learns 1', 'A learns B is the ...' or 'A learns B or C is the ...'",
     "checks": "'A checks B and C: yes' (or no)",
     "protects": "'A protects B'",
-    "shoots": "'A shoots B'",
+    "shoots shot": "'A shoots B'",
     "nominates": "'A nominates B'",
-    "executed": "'A is executed', 'A is executed by vote' or 'A is executed at once'",
-    "dies": "'A dies'",
+    "executed exec": "'A is executed', 'A is executed by vote' or 'A is executed at once'",
+    "dies died": "'A dies'",
     "night": "'Night 1'",
     "day": "'Day 1'",
     "me": "'Me: A'",
@@ -56,23 +56,25 @@ def check_subject(text: str, verb: re.Match[str] | None, names: Names) -> None:
     name, rest = re.split(": ?" if ":" in text else " |$", text, maxsplit=1)
     if verb and verb.start():
         names.seat(text[: verb.start()].rstrip(": "))
-    is_claim = could_be(rest.partition(" ")[0]) and "play" not in name
+    is_claim = could_be(rest.partition(" ")[0]) and not closest(name, ["in play", "not in play"])
     if is_claim and (":" in text or closest(name, names.seats)):
         names.seat(name)
 
 
 def expected(text: str, names: Names) -> str:
     """The form that a statement which has none seems to be aiming at."""
-    words = _words(text, names)[:8]
-    for word in words:
-        if word in _EXPECTED:
-            return f"expected {_EXPECTED[word]}"
-    for word in words:
-        if not could_be(word) and (meant := closest(word, _EXPECTED)):
-            return f"did you mean {_EXPECTED[meant]}?"
-    said = re.search(r"(?: is| was|'s) (?:not )?(.+)", text)
+    _, rest = names.leading(text) or (None, "")
+    said = re.fullmatch(r"(?: is| was|'s) (?:not )?(.+)", rest)
     if said and (said[1] in ("good", "evil") or could_be(said[1])):
         return "expected 'A claims ...' for a claim, or 'Suppose: A is ...' for a guess"
+    words = [word for word in _words(text, names) if word not in ("is", "the", "not")][:8]
+    forms = {word: form for spellings, form in _EXPECTED.items() for word in spellings.split()}
+    for word in words:
+        if word in forms:
+            return f"expected {forms[word]}"
+    for word in words:
+        if not could_be(word) and (meant := closest(word, forms)):
+            return f"did you mean {forms[meant]}?"
     return _ANYTHING
 
 

@@ -33,9 +33,11 @@ _FORMS = {
 _DENIALS = {
     "no death": r"no(?:body|[ -]one) (?:die[sd]|dead)|no (?:deaths?|kills?)",
     "no execution": rf"no(?:body|[ -]one)? (?:is |was )?{_EXECUTED}",
+    "no effect": r"nothing(?: happen(?:s|ed))?|miss(?:ed)?",
 }
+_NOT_CHARACTERS = "good", "evil", "townsfolk", "outsider", "minion"
 VERB = re.compile(rf"\b(?:{'|'.join(verbs for verbs, _ in _FORMS.values())}|deaths?|kills?)\b")
-BULLET = re.compile(r"(?:[^\w\s]+(?: |$)|\(?\d+[.)]|\[[ xX]?\]|[^\w\s]) ?")
+BULLET = re.compile(r"(?:[^\w\s]+(?: |$)|\(?\d+[.)]|\[[ xX]?\]|[^\w\s]+) ?")
 _HEADING = re.compile(r"(n|night|d|day) ?(\d{1,3})(?:$|[ :,;–—-]+)")
 _HEADER = re.compile(r"(seats|me|trust|in play|not in play|suppose)(?:([ !,;]*:) ?| [=–—-] | )")
 
@@ -69,7 +71,7 @@ class Grammar:
         if heading and not (self.names.leading(text) and self._reads(text)):
             return [heading[1] + heading[2], *self.split(text[heading.end() :])]
         if header := self._header(text):
-            items = filter(plain, re.split("[,;]| and ", text[header.end() :]))
+            items = filter(plain, re.split("[,;]| and ", " " + text[header.end() :]))
             return [f"{header[1]}: {plain(item)}" for item in items]
         if not re.search("[,;]", text) or self._reads(text):
             return [text] if text else []
@@ -124,19 +126,21 @@ class Grammar:
 
     def _item(self, label: str, text: str) -> Line:
         if label.endswith("in play"):
-            words = [] if could_be(text) else re.findall(CHARACTER, text.replace(" or ", " "))
-            return Line(label, characters=tuple(map(character, words or [text])))
+            words = re.findall(rf"{CHARACTER}\w*|\w+", text.replace(" or ", " "))
+            words = [text] if could_be(text) or not words else words
+            return Line(label, characters=tuple(map(character, words)))
         if label != "suppose":
             return Line(label, () if label == "seats" else self.names.several(text))
-        match = re.fullmatch(r"(?:that )?(.+) is( not|n'?t)? (.+)", text)
+        match = re.fullmatch(rf"(?:that )?(.+) is( not|n'?t)? ({CHARACTER})", text)
         what = without_article(match[3]) if match else ""
-        if not match or what in ("townsfolk", "outsider", "minion"):
+        is_side = what in ("good", "evil")
+        if not match or (not is_side and hints.closest(what, _NOT_CHARACTERS, 0.75)):
             raise ValueError(
                 f"cannot suppose {show(text)}; expected 'A is evil', 'A is good', "
                 "'A is the <character>' or 'A is not the <character>'"
             )
         form = "suppose" if bool(match[2]) == (what == "good") else "suppose not"
-        what = "evil" if what in ("good", "evil") else character(what)
+        what = "evil" if is_side else character(what)
         return Line(form, (self.names.seat(match[1]),), (what,))
 
     def _about(self, seat: int, rest: str) -> Line | None:
@@ -145,7 +149,9 @@ class Grammar:
         for form, (verbs, then) in _FORMS.items():
             if match := re.fullmatch(f"(?:{verbs}){then}", said):
                 return self._line(form, seat, match[1] or "")
-        if not said or VERB.search(said):
+        if said in ("", "?", "no claim"):
+            return Line("claims", (seat,))
+        if VERB.search(said):
             return None
         if said[0].isdigit() or self.names.leading(said):  # "di: 1" or "cy: ann+bo no"
             return self._line("learns", seat, said)

@@ -135,7 +135,8 @@ def _claim(draft: Draft, line: Line, name: str) -> None:
     """A claim replaces one under an earlier heading, or a vaguer one."""
     claims = draft.claims[line.seats[0]]
     for first in claims[-1:]:
-        if first.phase == line.phase and not set(line.characters) <= set(first.characters):
+        narrows = set(line.characters) <= set(first.characters or line.characters)
+        if first.phase == line.phase and not narrows:
             raise ValueError(
                 f"{name} already claims {in_words(first.characters)} on line {first.at}; "
                 "keep one claim, or put the new one under a later heading"

@@ -61,7 +61,7 @@ def with_reports(record: Record, draft: Draft, phase: int) -> Record:
         suits = [other for other in CLAIMABLE if not _fault(before, report, victim, other)]
         former = [c for c in suits if c != claim and any(x.characters == (c,) for x in claims)]
         if former and (fault or at < claims[-1].at):
-            change = f"{name} now claims {record.claim(seat)}, not {former[0]}"
+            change = f"{name} now claims {record.claim(seat) or 'nothing'}, not {former[0]}"
             draft.note(at, f"{change}, so what {name} reported of {heading(phase)} is set aside.")
         elif not fault:
             twice = f"{name} already has a report for {heading(phase)}, on line {at}"

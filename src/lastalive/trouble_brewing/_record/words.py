@@ -10,7 +10,7 @@ MAX_NAME = 40
 MAX_LINE = 800
 
 # Patterns for `plain` text: what may be a character's name, and what joins two names.
-CHARACTER = r"(?:the |an? )?[a-z][a-z_-]*(?: (?:teller|woman|keeper|taker))?"
+CHARACTER = r"(?:the |an? )?(?:fortune |scarlet )?[a-z][a-z_-]*(?: (?:teller|woman|keeper|taker))?"
 JOINER = r"(?:,? (?:or|and) | ?[,+/&] ?)"
 
 _SPELT = {name.replace(" ", "").lower(): name for name in CHARACTERS}

@@ -1,0 +1,289 @@
+"""A real table's record: vague and changed claims, shorthand, notes, and every error at once."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lastalive import trouble_brewing as tb
+from lastalive.trouble_brewing._rules.script import TOWNSFOLK
+
+SEATS = "Seats: Ann, Bo, Cy, Di, Ed, Flo, Gus, Hal, Ivy\n"
+LONG = f"""\
+{SEATS}Me: Ann
+In play: Baron
+Not in play: Scarlet Woman, Spy
+Suppose: Cy is evil, Di is not the Drunk
+
+Ann claims Empath
+Bo claims Washerwoman
+Cy claims Fortune Teller
+Di claims Undertaker
+Ed claims Ravenkeeper
+Flo claims Virgin
+Gus claims Monk
+Hal claims Chef or Slayer
+
+Night 1
+Ann learns 1
+Bo learns Ann or Cy is the Fortune Teller
+Cy checks Ann and Bo: no
+
+Day 1
+Hal shoots Gus
+Ivy nominates Flo
+Ivy is executed by vote
+
+Night 2
+Ed dies
+Cy checks Di and Ed: yes
+Di learns Ivy is the Librarian
+Ed learns Hal is the Recluse
+Gus protects Ann
+
+Day 2
+
+Night 3
+Ann learns 0
+Gus protects Bo
+
+Day 3
+Ed is executed
+"""
+SHORT = """\
+seats ann bo cy di ed flo gus hal ivy
+me: ann
+in play: baron
+not in play: sw, spy
+suppose: cy is evil
+suppose: di is not the drunk
+ann: empath 1, ?, 0
+bo: ww ann/cy ft
+cy: ft ann+bo no, di+ed yes
+di: ut ivy lib
+ed: rk hal recluse
+flo: virgin
+gus: monk ann, bo
+hal: chef or slayer
+d1 hal shot gus, ivy nominated flo, exec ivy by vote
+n2 ed died
+d3 ed executed
+"""
+
+
+def read(lines):
+    return tb.read_record(SEATS + lines)
+
+
+def errors(text):
+    with pytest.raises(ValueError) as caught:
+        tb.read_record(text)
+    return str(caught.value).splitlines()
+
+
+def test_every_form_prints_as_it_was_typed():
+    record = tb.read_record(LONG)
+    assert str(record) == LONG and not record.notes
+    assert record.claims[6:] == ("Monk", None, None) and record.vague == ((7, ("Chef", "Slayer")),)
+    assert record.supposed == ((2, "evil", True), (3, "Drunk", False))
+    assert record.in_play == ("Baron",) and record.events[-1] == tb.Execution(4)
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("", ""),
+        ("seats ", "Seats: "),
+        ("me: ", "me "),
+        ("sw, spy", "scarlet woman spy"),
+        ("evil\nsuppose: di is not", "not good, di isn\u2019t"),
+        ("1, ?, 0", "1,?,0"),
+        ("1, ?, 0", "1 ? 0"),
+        ("ann: empath", "ann claimed emp"),
+        ("ann: empath", "Ann - Empath:"),
+        ("ann: empath", "ann empath"),
+        ("ann: empath 1, ?, 0", "ann: empath 1, ?, 0, ?"),
+        ("ww ann/cy ft", "washer woman cy or ann is the fortune teller"),
+        ("ann/cy", "ann / cy"),
+        ("ann/cy", "ann cy"),
+        ("ann+bo no", "ann & bo: no"),
+        ("ann+bo no", "bo and ann n"),
+        ("ut ivy lib", "undertaker ivy was the librarian"),
+        ("flo: virgin\n", "flo: townsfolk\nflo: virgin\n"),
+        ("flo: virgin\n", "flo: virgin, "),
+        ("chef or slayer", "slayer/chef"),
+        ("hal: chef or slayer", "hal claims either chef, or slayer"),
+        ("flo: virgin", "ivy: ?\nflo:\nflo: virgin"),
+        ("shot gus,", "shot gus, nothing happened,"),
+        ("d1 ", "D1: "),
+        ("d1 ", "day 1 - "),
+        ("d1 ", "n1\nd1\n"),
+        ("gus, ivy nominated", "gus; ivy nom"),
+        ("exec ivy by vote", "ivy was executed (by vote), ivy died"),
+        ("n2 ed died", "N2: Ed was killed."),
+        ("n2 ed died\n", "n2 ed died, "),
+        ("n2 ed died", "n2 cy checked di, ed: yes, ed died, gus protected ann"),
+        ("n2 ed died", "n2 ed died, di saw ivy lib\nn3 no deaths, ann got 0"),
+        ("n2 ed died", "n2 ed died, cy: di+ed yes\nn3 ann: 0"),
+        ("ed executed", "executed: ed, nobody died"),
+    ],
+)
+def test_shorthand_gives_the_long_record(old, new):
+    assert old in SHORT
+    record = tb.read_record(SHORT.replace(old, new, 1))
+    assert str(record).lower() == LONG.lower() and not record.notes
+
+
+@pytest.mark.parametrize(
+    "bullet", ["◦ ", "– ", "● ", "●", "1. ", "12) ", "- ", "[x] ", "👉 ", "> "]
+)
+@pytest.mark.parametrize("text", [LONG, SHORT], ids=["long", "short"])
+def test_bullets_do_not_matter(text, bullet):
+    assert tb.read_record(re.sub("(?m)^", bullet, text)) == tb.read_record(text)
+
+
+@pytest.mark.parametrize(
+    "name", ["May", "Em", "D2", "Got", "Ann B", "Ann+Bo", "Exec", "No", "Vote"]
+)
+def test_a_name_that_looks_like_shorthand_is_a_name(name):
+    record = tb.read_record(LONG.replace("Cy", name))
+    assert record.events == tb.read_record(LONG).events and record.claims[2] == "Fortune Teller"
+
+
+def test_a_kind_is_a_vague_claim():
+    record = read("Ann claims Townsfolk\nbo: outsider\nCy claims Outsider or Monk")
+    assert record.vague[:2] == ((0, TOWNSFOLK), (1, ("Butler", "Recluse", "Saint")))
+    claims = [record.claim(seat) for seat in range(4)]
+    assert claims == ["Townsfolk", "Outsider", "Monk or Outsider", ""]
+    assert tb.read_record(str(record)) == record
+
+
+def test_a_changed_claim_keeps_the_reports_that_suit_it():
+    record = read("ann: empath 1\nbo: chef 2\ncy: chef 1\nd2 ann: chef, bo: saint, cy: empath 0")
+    assert record.claims[:3] == ("Chef", "Saint", "Empath")
+    assert [(r.speaker, r.number) for r in record.events[0].reports] == [(0, 1), (2, 0)]
+    assert record.notes == (
+        "line 3: Bo now claims Saint, not Chef, so what Bo reported of 'Night 1' is set aside.",
+        "line 4: Cy now claims Empath, not Chef, so what Cy reported of 'Night 1' is set aside.",
+    )
+
+
+@pytest.mark.parametrize(
+    "lines, note",
+    [
+        ("flo: virgin\nd1 bo nominates flo, bo is executed", "Bo is taken to be executed by vote"),
+        ("flo: virgin\nd1 bo nominates flo, bo is executed by vote", None),
+        ("flo: virgin\nd1 bo nominates flo, bo is executed at once", None),
+        ("flo: virgin\nd1 bo nominates flo, exec cy", None),
+        ("flo: virgin\nd1 cy nominates flo\nd2 bo nominates flo, exec bo", None),
+        ("flo: chef\nd1 bo nominates flo, exec bo", None),
+        ("n2 flo dies, nobody dies", "no death, but Flo's death is believed"),
+        ("n2 no deaths, flo dies", "no death, but Flo's death is believed"),
+        ("d1 ann shot flo, flo died, nobody died", "no death, but Flo's death is believed"),
+        ("d1 no execution, exec flo", "no execution, but Flo's execution is believed"),
+        ("d1 exec flo\nn2 no exec", "no execution, but Flo's execution is believed"),
+        ("d1 no execution\nn2 flo dies\nd2 exec bo\nn3 nobody dies", None),
+        ("ann: chef 1\nd1 ann claims nothing", "Ann now claims nothing, not Chef"),
+        ("ann: empath 1, 0\nd1 exec bo", "run past the last heading"),
+        ("n2 ann: empath 1", "read as that of 'Night 1', not 'Night 2'"),
+    ],
+)
+def test_a_doubtful_reading_is_noted(lines, note):
+    record = read(lines)
+    assert [note in told for told in record.notes] == ([True] if note else [])
+    again = tb.read_record(str(record))
+    assert again == record and not again.notes
+
+
+def test_the_undertaker_learns_nothing_of_a_dead_players_execution():
+    lines = "n2 bo died\nd2 exec bo\nd3 exec cy\nd4 exec cy\nd5\n"
+    record = read(lines + "di: ut cy chef")
+    nights = [event for event in record.events if isinstance(event, tb.Night)]
+    assert [len(night.reports) for night in nights] == [0, 0, 0, 1, 0] and len(record.alive) == 7
+    (error,) = errors(SEATS + lines + "di: ut bo chef")
+    assert error.startswith("line 7: Di cannot report this")
+
+
+def test_a_player_who_nominates_twice_in_a_day_still_reads():
+    assert read("d1 ann nominates bo, ann nominates cy").events[1:] == (
+        tb.Nomination(0, 1),
+        tb.Nomination(0, 2),
+    )
+
+
+FAULTS = [
+    (LONG, "Me: Ann", "Me: Anne", "did you mean Ann"),
+    (LONG, "In play: Baron", "In play: Barron", "did you mean Baron"),
+    (LONG, "Scarlet Woman, Spy", "Imp", "always in play"),
+    (LONG, "Cy is evil", "Cy is a Minion", "cannot suppose"),
+    (LONG, "Suppose: Cy is evil, Di is not the Drunk", "Cy is evil", "'Suppose: A is"),
+    (LONG, "Ann claims Empath", "Ann clams Empath", "did you mean 'A claims"),
+    (LONG, "Bo claims", "Boo claims", "did you mean Bo"),
+    (LONG, "Cy claims Fortune Teller", "Cy claims Fortune Teler", "did you mean Fortune Teller"),
+    (LONG, "Gus claims Monk", "Gus claims M", "could be Monk or Mayor"),
+    (LONG, "Chef or Slayer", "Chef Slayer", "expected 'or'"),
+    (LONG, "Day 1", "Dya 1", "did you mean 'Day 1'"),
+    (LONG, "Hal shoots Gus", "Hal shoots Guss", "did you mean Gus"),
+    (LONG, "Ivy nominates Flo", "Ann and Bo voted for Ivy", "votes are outside the model"),
+    (LONG, "Ivy nominates Flo", "Ann whispers to Bo", "whispers are outside the model"),
+    (LONG, "Hal claims Chef or Slayer", "Jo claims Gunslinger", "Travellers are outside the model"),
+    (LONG, "Ivy is executed", "Ivy is excuted", "did you mean 'A is executed'"),
+    (LONG, "Night 2", "Nihgt 2", "did you mean 'Night 1'"),
+    (LONG, "Ed dies", "Edd dies", "did you mean Ed"),
+    (LONG, "Ann learns 0", "Ann lerns Bo is the Spy", "did you mean 'A learns 1'"),
+    (LONG, "Ed is executed", "Ivy is executed at once", "expected 'Ivy nominates"),
+    (SHORT, "n2 ed died", "n2 ed died, hal got 1", "hal claims Chef or Slayer"),
+    (SHORT, "not in play", "not in paly", "did you mean 'In play"),
+    (SHORT, "sw, spy", "sw, sp1", "did you mean Spy"),
+    (SHORT, "is evil", "is eivl", "expected 'A is evil'"),
+    (SHORT, "ed yes", "ed yse", "like 'ft A+B no"),
+    (SHORT, "1, ?, 0", "1, x, 0", "like 'empath 1, ?, 0'"),
+    (SHORT, "ann/cy ft", "ann/cy", "like 'ww A/B chef'"),
+    (SHORT, "di+ed yes", "di+edd yes", "did you mean ed"),
+    (SHORT, "di: ut", "dii: ut", "did you mean di"),
+    (SHORT, "hal recluse", "hal reclose", "did you mean Recluse"),
+    (SHORT, "flo: virgin", "flo: virgin 1", "learns nothing at night"),
+    (SHORT, "monk ann, bo", "monk ann, gus", "another player"),
+    (SHORT, "chef or slayer", "chef or slayer 1", "needs one claimed character"),
+    (SHORT, "exec ivy", "exec ivyy", "did you mean ivy"),
+    (SHORT, "ed died", "ed deid", "did you mean 'A dies'"),
+]
+IN_LONG = [fault for fault in FAULTS if fault[0] == LONG]
+
+
+def line_of(text, words):
+    return text[: text.index(words)].count("\n") + 1
+
+
+@pytest.mark.parametrize("text, old, new, hint", FAULTS, ids=[fault[2] for fault in FAULTS])
+def test_one_fault_gives_one_error(text, old, new, hint):
+    (error,) = errors(text.replace(old, new, 1))
+    assert error.startswith(f"line {line_of(text, old)}: ") and hint in error
+
+
+@pytest.mark.parametrize("heading", ["Night 1", "Day 1", "Night 2"])
+def test_a_missing_heading_gives_one_error(heading):
+    (error,) = errors(LONG.replace(heading, ""))
+    assert error.startswith(f"line {line_of(LONG, heading) + 1}: ") and heading in error
+
+
+@given(st.lists(st.sampled_from(IN_LONG), min_size=2, unique_by=lambda f: line_of(LONG, f[1])))
+def test_all_faults_are_told_in_one_run(faults):
+    text = LONG
+    for _, old, new, _ in faults:
+        text = text.replace(old, new, 1)
+    told = [int(re.match(r"line (\d+)", error)[1]) for error in errors(text)]
+    assert told == sorted(line_of(LONG, fault[1]) for fault in faults)
+
+
+def test_a_text_that_is_no_record_stops_at_a_hundred_errors():
+    assert len(errors(SEATS + "Lorem ipsum\n" * 5_000)) == 101
+
+
+def test_the_manuals_examples_read():
+    manual = Path(tb.__file__).with_name("record.md").read_text(encoding="utf-8")
+    long, short, faulty, told = re.findall(r"(?s)```text\n(.*?)```", manual)
+    assert str(tb.read_record(short)).lower() == str(tb.read_record(long)).lower()
+    assert errors(faulty) == told.splitlines()
