@@ -152,6 +152,10 @@ def test_a_name_that_looks_like_shorthand_is_a_name(name):
     assert record.events == tb.read_record(LONG).events and record.claims[2] == "Fortune Teller"
 
 
+def test_spaces_separate_seats_and_only_punctuation_is_dropped():
+    assert tb.read_record("Seats - a b 🙂 d & e").players == ("a", "b", "🙂", "d", "e")
+
+
 def test_a_kind_is_a_vague_claim():
     record = read("Ann claims Townsfolk\nbo: outsider\nCy claims Outsider or Monk")
     assert record.vague[:2] == ((0, TOWNSFOLK), (1, ("Butler", "Recluse", "Saint")))

@@ -79,7 +79,7 @@ def _read_seats(lines: Iterator[tuple[int, str]], draft: Draft) -> Names:
 def _listed_names(listed: str) -> list[str]:
     names = [name.strip() for name in re.split("(?i)[,;]| and ", listed) if plain(name)]
     if len(names) < 5 and not re.search("[,;]", listed):
-        names = [word for name in names for word in name.split() if any(map(str.isalnum, word))]
+        names = [word for name in names for word in name.split() if word.strip("-–—=&+/>→|.")]
     table_size(len(names))
     if "." not in names[-1].rstrip(". "):  # The line's full stop, not that of "J.R."
         names[-1] = names[-1].rstrip(". ")
