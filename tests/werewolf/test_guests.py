@@ -222,6 +222,14 @@ def test_windows_paths_and_posix_escapes_both_survive():
     assert list(Guest(escaped).command) == shlex.split(escaped)
 
 
+def test_on_windows_every_backslash_is_kept(monkeypatch):
+    words = (r"\\server\share\a.exe", r"C:\$logs\{name}", "D:\\", "{port}")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "name", "nt")
+        guest = Guest(" ".join(words))
+    assert guest.command == words
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

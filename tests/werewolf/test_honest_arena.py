@@ -4,7 +4,6 @@ import gc
 import re
 import subprocess
 import sys
-import time
 from collections import Counter
 
 import pytest
@@ -61,22 +60,24 @@ def test_illegal_moves_are_counted_by_kind(caplog):
     assert len(kinds) == 3 and sorted(rest) == sorted(f"{k}: {n}" for k, n in kinds.items())
 
 
-def test_a_slow_reply_is_counted_but_collecting_garbage_is_not(caplog):
+def test_a_slow_reply_is_counted_but_collecting_garbage_is_not(caplog, monkeypatch):
+    delays = []  # The only time that passes, so that a busy machine adds none.
+    monkeypatch.setattr("lastalive.werewolf._matches.conduct.perf_counter", lambda: sum(delays))
+
     class Slow(Agent):
         def vote(self, view):
-            time.sleep(0.11 if view.day == 1 else 0)
+            delays.append(0.125 if view.day == 1 else 0)
             return super().vote(view)
 
     class Unlucky(Agent):
         def talk(self, view):
-            gc.callbacks.append(lambda phase, _: time.sleep(0.2 if phase == "start" else 0))
+            gc.callbacks.append(lambda phase, _: delays.append(0.25 if phase == "start" else 0))
             gc.collect(0)
             gc.callbacks.pop()
             return "Over"
 
     conduct = tournament([Slow, Unlucky, *["random"] * 3], games=1).conduct
-    assert conduct.slow_replies[0] == conduct.slowest_ms.gt(110).sum() >= 1
-    assert conduct.slow_replies[1] == 0
+    assert conduct.slow_replies.tolist() == [1, 0, 0] and conduct.slowest_ms.tolist() == [125, 0, 0]
     arena(Slow, games=1)
     assert re.match(r"Slow: replies over 100 ms: \d\. First: vote took", caplog.messages[-1])
 
