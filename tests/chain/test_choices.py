@@ -3,12 +3,12 @@
 import math
 from fractions import Fraction as F
 from functools import partial
-from itertools import count, product
+from itertools import count, permutations, product
+from random import Random
 
+import numpy as np
 import pytest
 import sympy
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
 from lastalive.chain import NEVER, Chain, Choice, End
 
@@ -92,6 +92,36 @@ def test_two_sides_may_hold_out_for_ever():
     assert game.odds() == {NEVER: 1} and game.mean_length() == math.inf
 
 
+@pytest.mark.parametrize("order", list(permutations(["wait", "pass", "resign"])))
+def test_sides_that_can_only_wait_pass_or_resign_never_end(order):
+    def rules(me):
+        options = {"wait": me, "pass": -me, "resign": End(-me)}
+        return Choice(me, {name: options[name] for name in order})
+
+    assert Chain(rules, 1).odds() == {NEVER: 1}
+
+
+def test_a_cycle_of_two_sides_may_lead_to_endless_play():
+    rules = {
+        0: Choice("a", {"pass": 1, "bet": 2}),
+        1: Choice("b", {"pass": 0, "win": End("b")}),
+        2: {End("a"): 1, 3: 2},
+        3: {3: 1},
+    }
+    assert Chain(rules.get, 0).odds() == {"a": F(1, 3), NEVER: F(2, 3)}
+
+
+def test_floats_see_a_gain_that_only_going_round_adds_up():
+    rules = {
+        0: {End("B"): 1, 1: 10**6},
+        1: Choice("A", {"x": 2, "y": 0, "win": End("A")}),
+        2: {0: 1, 1: 10**6},
+    }
+    game = Chain(rules.get, 0, exact=False)
+    assert chosen(game) == ["win"]
+    assert game.odds() == pytest.approx({"A": 10**6 / (10**6 + 1), "B": 1 / (10**6 + 1)})
+
+
 def test_wants_may_be_a_test_and_many_sides_may_choose_off_cycles():
     rules = {
         0: Choice(lambda outcome: outcome in "cd", {"stop": End("a"), "on": 1}),
@@ -131,67 +161,100 @@ def test_wanting_what_cannot_happen_is_not_silent():
 
 
 SIZE = 5
-successors = st.lists(
-    st.sampled_from([*range(SIZE), End("a"), End("b")]), min_size=2, max_size=3, unique=True
-)
+PLACES = [*range(SIZE), "long shot", "good bet", End("a"), End("b")]
 
 
-def games(owners):
-    states = st.tuples(st.sampled_from(owners), successors)
-    return st.lists(states, min_size=SIZE, max_size=SIZE)
+def random_game(seed, weights=(1, 2, 4)):
+    """Five states of chance or choice, with two bets to settle for, begun anywhere."""
+    rng = Random(seed)
+    rules = {"long shot": {End("a"): 1, End("b"): 2}, "good bet": {End("a"): 2, End("b"): 1}}
+    owners = rng.choice([[None, "a"], [None, "a", "b"], ["a", "b"]])
+    places = rng.choice([PLACES, PLACES[:-2]])
+    for state in range(SIZE):
+        owner, options = rng.choice(owners), rng.sample(places, rng.choice([2, 2, 3]))
+        by_chance = {option: rng.choice(weights) for option in options}
+        rules[state] = Choice(owner, dict(enumerate(options))) if owner else by_chance
+    return rules | {"start": dict.fromkeys(PLACES, 1)}
 
 
-def start_anywhere(rules):
-    return Chain(lambda s: dict.fromkeys([*range(SIZE), End("a"), End("b")], 1) if s is None
-                 else rules(s), None)  # fmt: skip
+def after_many_moves(rules, plan):
+    """Each side's chance from each of the five states, by squaring the matrix of moves."""
+    moves = np.zeros((len(PLACES), len(PLACES)))
+    for i, place in enumerate(PLACES):
+        row = rules.get(place, {place: 1})
+        row = {row.options[plan[place]]: 1} if place in plan else row
+        for successor, weight in row.items():
+            moves[i, PLACES.index(successor)] = weight / sum(row.values())
+    return dict(zip("ab", np.linalg.matrix_power(moves, 2**16)[:SIZE, -2:].T.round(8)))
 
 
-def check_against_every_plan(table):
-    def rules(state):
-        owner, options = table[state]
-        return Choice(owner, dict(enumerate(options))) if owner else dict(zip(options, (1, 2, 4)))
-
-    choosers = [state for state in range(SIZE) if table[state][0]]
-    worth = {}
-    for plan in product(*(range(len(table[state][1])) for state in choosers)):
-        fixed = {state: {table[state][1][k]: 1} for state, k in zip(choosers, plan)}
-        game = start_anywhere(lambda state, fixed=fixed: fixed.get(state) or rules(state))
-        worth[plan] = {side: game.chances(side) for side in "ab"}
+def check_against_every_plan(rules):
+    """Check the game, and return whether it was solved."""
+    owner = {state: rules[state].wants for state in range(SIZE) if type(rules[state]) is Choice}
+    plans = product(*(rules[state].options for state in owner))
+    worth = {plan: after_many_moves(rules, dict(zip(owner, plan))) for plan in plans}
 
     def part(plan, side):
-        return tuple(k for state, k in zip(choosers, plan) if table[state][0] == side)
+        return tuple(k for state, k in zip(owner, plan) if owner[state] == side)
 
-    def assured(side, state):
-        worst = {}
-        for plan, chances in worth.items():
-            worst[part(plan, side)] = min(worst.get(part(plan, side), 1), chances[side][state])
-        return max(worst.values())
+    def alike(plan, side):
+        """The chances under every plan in which `side` plays as in this one."""
+        return [worth[other] for other in worth if part(other, side) == part(plan, side)]
+
+    def stable(plan):
+        """Whether no change of plan helps a side, from any state."""
+        return all(
+            (changed[side] <= worth[plan][side]).all()
+            for side, other in ("ab", "ba")
+            for changed in alike(plan, other)
+        )
 
     try:
-        game = start_anywhere(rules)
-    except ValueError:  # Only if somewhere both sides can be kept from a share of the wins.
-        assert {"a", "b"} <= {owner for owner, _ in table}
-        assert any(assured("a", state) + assured("b", state) < 1 for state in range(SIZE))
-        return
-    taken = dict(game.decisions().query("chosen")[["state", "option"]].values.tolist())
-    ours = tuple(taken[state] for state in choosers)
-    assert {side: game.chances(side) for side in "ab"} == worth[ours]
-    for (side, other), plan, state in product(["ab", "ba"], worth, range(SIZE)):
-        if part(plan, other) == part(ours, other):  # No change of plan helps a side.
-            assert worth[plan][side][state] <= worth[ours][side][state]
-    for side, state in product("ab", range(SIZE)):
-        assert worth[ours][side][state] >= assured(side, state)
-    for k, state in enumerate(choosers):  # Each earlier option is worse.
-        side = table[state][0]
-        for earlier in range(ours[k]):
-            changed = worth[(*ours[:k], earlier, *ours[k + 1 :])]
-            assert changed[side][state] < worth[ours][side][state]
+        game = Chain(rules.get, "start")
+    except ValueError as error:
+        assert "standoff" in str(error)
+        assert len({str(worth[plan]) for plan in worth if stable(plan)}) > 1
+        return False
+    ours = tuple(chosen(game))
+    assert stable(ours)
+    for side in "ab":
+        assert [game.chances(side)[state] for state in range(SIZE)] == pytest.approx(
+            worth[ours][side], abs=1e-7
+        )
+        assured = np.max([np.min([w[side] for w in alike(p, side)], 0) for p in worth], 0)
+        assert (worth[ours][side] >= assured).all()
+    if np.allclose(sum(worth[ours].values()), 1) or len(set(owner.values())) == 1:
+        for k, (state, side) in enumerate(owner.items()):  # Each earlier option is worse.
+            for earlier in range(ours[k]):
+                changed = worth[(*ours[:k], earlier, *ours[k + 1 :])]
+                assert changed[side][state] < worth[ours][side][state]
+    return True
 
 
-@settings(max_examples=60)
-@given(games([None, "a"]) | games([None, "a", "b"]))
-@example(
-    [("b", [4, 3]), ("a", [0, 1]), (None, [3, 1, End("b")]), ("b", [1, 4]), (None, [1, End("b")])]
-)  # One side's tie-break makes a new tie for the other.
-def test_any_small_game_agrees_with_trying_every_plan(table):
-    check_against_every_plan(table)
+def test_random_games_agree_with_trying_every_plan():
+    solved = [check_against_every_plan(random_game(seed)) for seed in range(200)]
+    assert 0 < solved.count(False) < 15
+
+
+def test_a_tie_break_that_makes_a_new_tie_for_the_other_side():
+    rules = random_game(0) | {
+        0: Choice("b", {0: 4, 1: 3}),
+        1: Choice("a", {0: 0, 1: 1}),
+        2: {3: 1, 1: 2, End("b"): 4},
+        3: Choice("b", {0: 1, 1: 4}),
+        4: {1: 1, End("b"): 2},
+    }
+    assert check_against_every_plan(rules)
+
+
+def test_floats_agree_with_fractions_on_random_games_with_lopsided_chances():
+    def answer(rules, exact):
+        try:
+            odds = Chain(rules.get, "start", exact=exact).odds()
+        except ValueError:
+            return "standoff"
+        return [odds["a"], odds["b"]]
+
+    for seed in range(200):
+        rules = random_game(seed, weights=(1, 10**3, 10**6))
+        assert answer(rules, False) == pytest.approx(answer(rules, True)), seed

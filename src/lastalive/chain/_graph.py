@@ -31,7 +31,9 @@ class Choice:
     them on a tie. `wants` may also be a test of an outcome. Choosing counts as one move.
 
     Choices on a cycle are solved if they are one side's, or if they belong to two sides of which
-    exactly one wins every game that ends. Endless play is nobody's win.
+    exactly one wins every game that ends. Endless play is nobody's win, and a side with no chance
+    may hold out for ever rather than take its first option. Only a standoff is refused, where each
+    side may wait for the other and the odds depend on which gives way.
     """
 
     wants: Any
