@@ -93,12 +93,13 @@ def test_two_sides_may_hold_out_for_ever():
 
 
 @pytest.mark.parametrize("order", list(permutations(["wait", "pass", "resign"])))
-def test_sides_that_can_only_wait_pass_or_resign_never_end(order):
+def test_sides_that_can_only_wait_pass_or_resign(order):
     def rules(me):
         options = {"wait": me, "pass": -me, "resign": End(-me)}
         return Choice(me, {name: options[name] for name in order})
 
-    assert Chain(rules, 1).odds() == {NEVER: 1}
+    first_is_stable = order == ("resign", "pass", "wait")  # One resigns, as the other passes.
+    assert Chain(rules, 1).odds() == {-1 if first_is_stable else NEVER: 1}
 
 
 def test_a_cycle_of_two_sides_may_lead_to_endless_play():

@@ -37,6 +37,32 @@ def test_wars_that_span_many_blocks(monkeypatch):
         assert tuple(np.concatenate(found)) == duel_by_duel(900, 30, bits[:, 0].tolist())
 
 
+@pytest.mark.parametrize(
+    ("living", "dead"), [(900, 30), (64, 1), (63, 2), (400, 33), (16_300, 40), (16_400, 40)]
+)
+def test_winners_are_those_of_a_plain_loop_as_wars_drop_out(living, dead, monkeypatch):
+    monkeypatch.setattr(_duels, "BLOCK", 700)
+    source = _duels.random_words(np.random.SeedSequence(living), F(1, 2))
+    armies = [(living, dead)] * 300
+
+    def words(depth, wars):
+        """Hand out a block, and fight it duel by duel too."""
+        block = source(depth, wars)
+        fighting = [k for k, pair in enumerate(armies) if all(pair)]
+        for k, column in zip(fighting, block.T.tolist(), strict=True):
+            armies[k] = duel_by_duel(*armies[k], column)
+        return block
+
+    assert _duels.living_wins(living, dead, 300, words) == sum(not dead for _, dead in armies)
+    assert not any(map(all, armies))
+
+
+@pytest.mark.parametrize("dead", [31, 32, 33])
+def test_a_dip_to_zero_in_the_middle_of_a_word(dead):
+    down_then_up = np.array([[2**32 - 1], [0], [0], [0], [0]], np.uint64)
+    assert _duels.living_wins(100, dead, 1, lambda depth, _: down_then_up[:depth]) == (dead <= 32)
+
+
 @pytest.mark.parametrize("case", [(10, 5, 0.5), (5_000, 100, 0.5), (300, 40, 0.53), (1, 1, 0.3)])
 def test_simulation_agrees_with_the_closed_form(case):
     living, dead, duel = case

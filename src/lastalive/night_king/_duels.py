@@ -1,14 +1,19 @@
 """Fight many wars at once, one random bit to a duel and 64 duels to a machine word.
 
 A set bit is a win for the living. Counting a word's bits moves a war on by 64 duels. Only a word in
-which an army could run out is looked at more closely, and each war's last word is replayed duel by
-duel, so every war stops exactly where it would have one duel at a time.
+which the dead could touch zero unseen is looked at more closely, so every war has exactly the
+winner that it would have had one duel at a time. To find the survivors too, each war's last word is
+replayed duel by duel.
+
+Every duel lowers 2·living + dead by one. All wars go at one pace, so they share that `clock`, and a
+war's whole state is its number of dead: the living are gone when it meets the clock. From there the
+dead cannot fall to zero before the clock does, so duels fought after the end change no winner.
 """
 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -17,7 +22,10 @@ from lastalive._progress import watched
 Words = Callable[[int, int], np.ndarray]
 """Gives the next random words, as an array of (words for each war, wars)."""
 
-BLOCK = 1 << 16  # Words in hand at once: enough to amortise NumPy's calls, and still in cache.
+Watch = Callable[[np.ndarray, np.ndarray, int, np.ndarray], None]
+"""Is shown a block of words, the dead before and after each, the clock, and which wars are over."""
+
+BLOCK = 1 << 18  # Words in hand at once: enough to amortise NumPy's calls, and still in cache.
 
 
 def random_words(seed: np.random.SeedSequence, duel: Fraction) -> Words:
@@ -27,49 +35,75 @@ def random_words(seed: np.random.SeedSequence, duel: Fraction) -> Words:
     rng = np.random.Generator(bits)
 
     def biased(depth: int, wars: int) -> np.ndarray:
-        won = rng.random((depth, wars * 64), dtype=np.float64) < float(duel)
-        return np.packbits(won, axis=1, bitorder="little").view("<u8")
+        words = np.empty(depth * wars, "<u8")
+        for part in np.array_split(words, len(words) // 2048 + 1):  # A word takes 64 floats.
+            won = rng.random(64 * len(part)) < float(duel)
+            part[:] = np.packbits(won, bitorder="little").view("<u8")
+        return words.reshape(depth, wars)
 
     return biased
 
 
+def living_wins(living: int, dead: int, wars: int, words: Words, watch: Watch | None = None) -> int:
+    """How many of `wars` wars the living win."""
+    if not living or not dead:
+        return wars if living else 0
+    clock, total = 2 * living + dead, 0
+    kind = np.promote_types(np.int16, np.min_scalar_type(-(clock + dead + 64)))  # Narrow is fast.
+    horde = np.full(wars, dead, dtype=kind)
+    for _ in watched(count(), "block"):  # With huge armies even one batch is long work.
+        if not len(horde):
+            break
+        depth = max(1, min(BLOCK // len(horde), (clock + 63) // 64))
+        block = words(depth, len(horde))
+        if (left := clock - 1 - 64 * (depth - 1)) < 64:  # No war lasts until the clock is at zero.
+            block[-1] &= np.uint64((1 << left) - 1)
+        path, won = _walk(horde, block)
+        over = won | (path[-1] >= clock - 64 * depth)
+        if watch:
+            watch(block, path, clock, over)
+        total += int(np.count_nonzero(won))
+        horde, clock = path[-1][~over], clock - 64 * depth
+        del block, path  # So that the next ones reuse memory that is still in the cache.
+    return total
+
+
 def fight(living: int, dead: int, wars: int, words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """The living and the dead left at the end of each of `wars` wars."""
+    """The living and the dead left at the end of each of the wars that `living_wins` counts."""
     if not living or not dead:
         return np.full(wars, living), np.full(wars, dead)
-    # Every duel lowers 2·living + dead by one. All wars go at one pace, so they share that `clock`,
-    # and a war's whole state is its number of dead: the living are gone when it meets the clock.
-    clock = 2 * living + dead
-    kind = np.int32 if clock < 2**30 else np.int64
-    who, horde = np.arange(wars), np.full(wars, dead, dtype=kind)
-    last_word = np.empty(wars, np.uint64)
+    who, last_word = np.arange(wars), np.empty(wars, np.uint64)
     last_dead, last_clock = np.empty(wars, np.int64), np.empty(wars, np.int64)
-    for _ in watched(count(), "block"):  # With huge armies even one batch is long work.
-        if not len(who):
-            break
-        depth = max(1, min(BLOCK // len(who), clock // 64 + 1))
-        block = words(depth, len(who))
-        wins = np.bitwise_count(block)
-        path = _running_total(horde, 64 - 2 * wins.view(np.int8))
-        ends = _dead_run_out(path[:-1], block, wins)
-        if path[-1].max() >= clock - 64 * depth:  # In some war the living run out.
-            clock_after_word = clock - 64 * np.arange(1, depth + 1, dtype=kind)
-            ends |= path[1:] >= clock_after_word[:, None]
-        over = ends.any(axis=0)
-        done = np.flatnonzero(over)
-        word, ended = ends[:, done].argmax(axis=0), who[done]
-        last_word[ended], last_dead[ended] = block[word, done], path[word, done]
-        last_clock[ended] = clock - 64 * word
-        who, horde, clock = who[~over], path[-1][~over], clock - 64 * depth
+
+    def keep_last_words(block: np.ndarray, path: np.ndarray, clock: int, over: np.ndarray) -> None:
+        nonlocal who
+        block, path, ended, who = block[:, over], path[:, over], who[over], who[~over]
+        clocks = clock - 64 * np.arange(len(path))
+        dips = _deepest_dip(block.ravel()).reshape(block.shape)
+        word = ((path[:-1] <= dips) | (path[1:] >= clocks[1:, None])).argmax(axis=0)
+        last = word, np.arange(len(ended))
+        last_word[ended], last_dead[ended] = block[last], path[last]
+        last_clock[ended] = clocks[word]
+
+    living_wins(living, dead, wars, words, keep_last_words)
     return _replay(last_word, (last_clock - last_dead) // 2, last_dead)
 
 
-def _dead_run_out(dead: np.ndarray, words: np.ndarray, wins: np.ndarray) -> np.ndarray:
-    """For each word, whether the `dead` who are there at its start are all gone during it."""
-    run_out: np.ndarray = dead <= wins  # They can be only if the living win that many duels.
-    near = np.flatnonzero(run_out)
-    run_out.put(near, dead.take(near) <= _deepest_dip(words.take(near)))
-    return run_out
+def _walk(horde: np.ndarray, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each war's dead before and after each of its words, and whether they ever touch zero."""
+    wins = np.bitwise_count(block).view(np.int8)
+    path = _running_total(horde, 64 - wins - wins)
+    lowest = path.min(axis=0)
+    touch = lowest <= 0
+    # To touch zero within a word and climb back, they must be within 32 of it at one end of the
+    # word, and the living must win at least as many duels as there are dead.
+    close = np.flatnonzero((lowest <= 32) & ~touch)
+    suspects = np.flatnonzero(path[:-1].take(close, axis=1) <= wins.take(close, axis=1))
+    word, war = np.divmod(suspects, len(close))
+    war = close.take(war)
+    place = word * len(horde) + war
+    touch[war[path.take(place) <= _deepest_dip(block.take(place))]] = True
+    return path, touch
 
 
 def _running_total(first: np.ndarray, steps: np.ndarray) -> np.ndarray:
@@ -77,27 +111,27 @@ def _running_total(first: np.ndarray, steps: np.ndarray) -> np.ndarray:
     path[0], path[1:] = first, steps
     if len(first) < 200:
         return path.cumsum(axis=0, out=path)
-    for row in range(len(steps)):  # Several times faster than cumsum on wide arrays.
-        path[row + 1] += path[row]
+    for above, row in pairwise(path):  # Several times faster than cumsum on wide arrays.
+        row += above
     return path
 
 
 def _deepest_dip(words: np.ndarray) -> np.ndarray:
     """How far below its starting size the army of the dead falls during each word."""
-    fall, dip = _tables()
-    deepest = np.zeros(len(words), np.int8)
-    for quarter in words.astype("<u8", copy=False).view("<u2").reshape(-1, 4).T[::-1]:
-        index = quarter.astype(np.intp)
-        deepest = np.maximum(dip.take(index), fall.take(index) + deepest)
+    quarters = _quarters().take(words.astype("<u8", copy=False).view("<u2"), axis=0)
+    fall, dip = quarters.reshape(-1, 4, 2).T.copy()
+    deepest: np.ndarray = dip[3]
+    for k in 2, 1, 0:
+        deepest = np.maximum(dip[k], fall[k] + deepest)
     return deepest
 
 
 @cache
-def _tables() -> tuple[np.ndarray, np.ndarray]:
+def _quarters() -> np.ndarray:
     """For every run of 16 duels, the net fall in the dead and the deepest fall on the way."""
     bits = np.unpackbits(np.arange(1 << 16, dtype="<u2").view(np.uint8), bitorder="little")
     falls = (2 * bits.view(np.int8).reshape(-1, 16) - 1).cumsum(axis=1, dtype=np.int8)
-    return falls[:, -1].copy(), falls.max(axis=1)
+    return np.column_stack([falls[:, -1], falls.max(axis=1)])
 
 
 def _replay(

@@ -13,7 +13,7 @@ from lastalive._checks import Ratio, valid_seed, whole
 from lastalive._parallel import run_jobs
 from lastalive._progress import watched
 from lastalive._stats import wilson
-from lastalive.night_king._duels import fight, random_words
+from lastalive.night_king._duels import Words, fight, living_wins, random_words
 from lastalive.night_king._odds import FAIR, checked
 
 MAX_ARMY = 10**12
@@ -97,7 +97,9 @@ def war_table(
     sizes, wars = range(living, living + 1), whole("wars", wars, 1, MAX_ROWS)
     _check_work(sizes, dead, wars, duel)
     batches = list(_batches(sizes, dead, wars, duel, valid_seed(seed)))
-    alive, undead = np.hstack([_fight(batch) for batch in watched(batches, "batch")])
+    alive, undead = np.hstack(
+        [fight(living, dead, b.wars, _words(b)) for b in watched(batches, "batch")]
+    )
     return pd.DataFrame(
         {
             "winner": pd.Categorical.from_codes((alive == 0).astype(int), ["living", "dead"]),
@@ -167,10 +169,10 @@ def _batches(sizes: range, dead: int, wars: int, duel: Fraction, seed: int) -> I
             yield _Batch(living, dead, duel, min(BATCH, wars - first), seed, number)
 
 
-def _fight(batch: _Batch) -> tuple[np.ndarray, np.ndarray]:
+def _words(batch: _Batch) -> Words:
     seed = np.random.SeedSequence(batch.seed, spawn_key=(batch.living, batch.dead, batch.number))
-    return fight(batch.living, batch.dead, batch.wars, random_words(seed, batch.duel))
+    return random_words(seed, batch.duel)
 
 
 def _living_wins(batch: _Batch) -> tuple[int, int]:
-    return batch.living, int(np.count_nonzero(_fight(batch)[0]))
+    return batch.living, living_wins(batch.living, batch.dead, batch.wars, _words(batch))
