@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 from fractions import Fraction
 
 import pandas as pd
@@ -32,3 +33,14 @@ def test_a_failed_write_names_the_file_and_leaves_no_draft(tmp_path):
     with pytest.raises(TypeError):
         write_whole(tmp_path / "a.csv", "text")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"1"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs permission bits")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o755])
+def test_a_replaced_file_keeps_its_permissions(tmp_path, mode):
+    (path := tmp_path / "a.csv").write_bytes(b"old")
+    path.chmod(mode)
+    (link := tmp_path / "link.csv").symlink_to(path)
+    for name in path, link:
+        write_whole(name, name.name.encode())
+        assert (path.stat().st_mode & 0o777, path.read_text()) == (mode, name.name)
