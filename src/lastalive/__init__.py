@@ -1,1 +1,5 @@
-"""Who is left standing, and why? Import a study: `clocktower`, `night_king` or `werewolf`."""
+"""Who is left standing, and why? Studies of elimination games.
+
+Import a study: `clocktower`, `night_king`, `werewolf` or `trouble_brewing`. For a game of your own,
+import `chain`.
+"""

@@ -1,4 +1,4 @@
-"""The one interval that every simulated rate is reported with."""
+"""The interval for a rate among independent games."""
 
 import math
 

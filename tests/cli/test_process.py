@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -50,6 +51,17 @@ def test_ctrl_c_stops_workers_that_are_busy(tmp_path):
     )
     arguments = ["werewolf", "arena", "--agent", "slow.py:Slow", "--workers", "2"]
     interrupt(arguments, tmp_path, (tmp_path / "started").exists)
+
+
+def test_hours_of_work_in_fractions_soon_point_to_decimal():
+    odds = ["clocktower", "odds", "--minions", "40", "--character", "monk", "--players"]
+    process = subprocess.Popen([*COMMAND, *odds, "1200"], stderr=subprocess.PIPE)
+    with process, ThreadPoolExecutor() as reader:
+        try:
+            assert b"add --decimal" in reader.submit(process.stderr.readline).result(30)
+        finally:
+            process.kill()
+    assert lastalive(*odds, "43", cwd=ROOT).stderr == ""
 
 
 @posix
@@ -110,7 +122,9 @@ def test_reproduce_replaces_only_what_succeeded_and_is_repeatable(checkout):
     assert bad.read_bytes() == before and os.listdir(checkout / "data") == ["good.csv"]
     first = good.read_bytes()
     assert b'"42"' in first
-    assert lastalive("reproduce", "notebooks/good.ipynb", cwd=checkout / "data").returncode == 0
+    again = lastalive("reproduce", "notebooks/good.ipynb", cwd=checkout / "data")
+    assert again.returncode == 0 and "wrote data/good.csv\n" in again.stdout
+    assert "bad.csv" not in result.stdout and "python notebooks/experiments" in again.stdout
     assert good.read_bytes() == first
     assert "there are bad, good, slow" in lastalive("reproduce", "ugly", cwd=checkout).stderr
 

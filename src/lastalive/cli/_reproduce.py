@@ -13,19 +13,31 @@ def reproduce(
         typer.Argument(help="Notebooks, by any part of their names [default: all]"),
     ] = None,
 ) -> None:
-    """Rerun the notebooks of a checkout, and rewrite its figures/ and data/."""
+    """Rerun the notebooks of a checkout, and rewrite the figures and tables that they save.
+
+    The long experiments' tables are only read: `uv run python notebooks/experiments` reruns them.
+    """
     root = _checkout()
     notebooks, failed = _chosen(root / "notebooks", names or []), []
     try:
-        from lastalive.cli._rerun import rerun
+        from lastalive.cli._rerun import Failed, rerun
     except ImportError as error:
         raise RuntimeError(f"{error}; use `uv run lastalive reproduce` in the checkout") from None
     for number, path in enumerate(notebooks, 1):
         print(f"[{number}/{len(notebooks)}] {path.name} ", end="", flush=True)
         began = time.perf_counter()
-        if problem := rerun(path, root):
+        try:
+            saved = rerun(path, root)
+        except Failed as problem:
             failed.append(path.name)
-        print(f" FAILED: {problem}" if problem else f" {time.perf_counter() - began:.0f} s")
+            print(f" FAILED: {problem}")
+        else:
+            print(f" {time.perf_counter() - began:.0f} s", *saved, sep="\n      wrote ")
+    print(
+        "The tables of the long experiments were not rerun; "
+        "`uv run python notebooks/experiments` does that.\n"
+        "data/README.md says what writes each table."
+    )
     if failed:
         raise RuntimeError(f"failed, and left as they were: {', '.join(failed)}")
 

@@ -14,21 +14,26 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from lastalive.saving import write_whole
 
 
-def rerun(path: Path, root: Path) -> str | None:
-    """Run a notebook and return what went wrong. Its files are replaced only if nothing did."""
+class Failed(Exception):
+    """A notebook could not be read or run."""
+
+
+def rerun(path: Path, root: Path) -> list[str]:
+    """Run a notebook and return the files that it saved. If it has `Failed`, none is replaced."""
     try:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
-        return str(error).splitlines()[0]
+        raise Failed(str(error).splitlines()[0]) from None
     with TemporaryDirectory() as staging:
         if problem := asyncio.run(_execute(notebook, path.parent, staging)):
-            return problem
+            raise Failed(problem)
         notebook.metadata.language_info = {"name": "python"}  # Not the patch version.
-        for file in Path(staging).glob("*/*"):
-            (target := root / file.relative_to(staging)).parent.mkdir(exist_ok=True)
-            write_whole(target, file.read_bytes())
+        saved = sorted(file.relative_to(staging) for file in Path(staging).glob("*/*"))
+        for name in saved:
+            (root / name).parent.mkdir(exist_ok=True)
+            write_whole(root / name, (staging / name).read_bytes())
         write_whole(path, (nbformat.writes(notebook) + "\n").encode())
-    return None
+    return [name.as_posix() for name in saved]
 
 
 async def _execute(notebook: nbformat.NotebookNode, folder: Path, staging: str) -> str | None:
