@@ -1,1 +1,1 @@
-"""Table and figure plumbing for the notebooks, a module to a study. It uses only public names."""
+"""Table and figure plumbing, a module for each notebook. None of them imports another."""

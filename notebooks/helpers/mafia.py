@@ -34,13 +34,15 @@ def the_error():
 
 def draw_mafia(game):
     _, town, mafia = game.states[0]
-    wins = game.odds().get("town", 0)
-    plots.draw_chain(
+    wins = game.odds()["town"]
+    ax = plots.draw_chain(
         game,
         f"Mafia with {town + mafia} players, {mafia} of them mafia: the town wins {wins}",
         label=lambda state: "{}\n{} v {}".format(*state),
-        colours={"town": plots.GOOD, "mafia": plots.EVIL},
+        outcome="ends: {}".format,
+        colours={"ends: town": plots.GOOD, "ends: mafia": plots.EVIL},
     )
+    ax.figure.set_figwidth(max(8, town + mafia))
 
 
 def beside_exact(played, lengths):
@@ -54,6 +56,7 @@ def beside_exact(played, lengths):
 
 
 def beside_the_wiki(town_wins):
+    """Each printed value, and what `town_wins(players, mafia)` gives."""
     rows = [
         (players, mafia, printed, 100 * town_wins(players, mafia))
         for mafia, column in PRINTED.items()
@@ -67,32 +70,8 @@ def misprints(check):
     return wrong.astype({"exact_percent": float}).round(2).set_index("players")
 
 
-def fair_by_size(town_wins, largest):
-    """The mafia for even odds at eight even table sizes, and with one player more."""
-
-    def fair(players):
-        too_few, too_many = 0, 1 + int(players**0.5)
-        while too_many - too_few > 1:
-            mafia = (too_few + too_many) // 2
-            if town_wins(players, mafia, exact=False) >= 0.5:
-                too_few = mafia
-            else:
-                too_many = mafia
-        above, below = (town_wins(players, mafia, exact=False) for mafia in (too_few, too_many))
-        return too_few + (above - 0.5) / (above - below)
-
-    sizes = 2 * np.geomspace(10, largest / 2, 8).round().astype(int)
-    table = {"even": map(fair, sizes.tolist()), "odd": map(fair, (sizes + 1).tolist())}
-    return pd.DataFrame(table, pd.Index(sizes, name="players"))
-
-
-def power_of_growth(fair):
-    """The slope on logarithmic axes, over the four largest tables."""
-    return np.polyfit(np.log(fair.index[-4:]), np.log(fair.even.iloc[-4:]), 1)[0]
-
-
-def draw_fair(fair):
-    title = f"The fair number of mafia grows as players to the power {power_of_growth(fair):.2f}"
+def draw_fair(fair, power):
+    title = f"The fair number of mafia grows as players to the power {power:.2f}"
     ax = plots.axes(title, "players", "mafia for even odds")
     ax.loglog(fair.index, fair.even, color=plots.GOOD, label="even number of players")
     ax.loglog(fair.index + 1, fair.odd, color=plots.EVIL, label="one player more")
