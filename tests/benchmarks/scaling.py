@@ -2,7 +2,8 @@
 
     uv run python tests/benchmarks/scaling.py
 
-It needs Linux or macOS. Times include starting Python; memory is the largest process's peak.
+It needs Linux or macOS, for two minutes. Times include starting Python, and memory is the largest
+process's peak.
 """
 
 import csv
