@@ -2,7 +2,7 @@
 
     uv run python tests/benchmarks/speed.py
 
-It needs Linux or macOS, a C compiler (`cc`) and an otherwise idle machine, for two minutes.
+It needs Linux or macOS, a C compiler (`cc`) and an otherwise idle machine, for a minute or two.
 """
 
 import gc
@@ -189,4 +189,4 @@ if __name__ == "__main__":
     rows = [*night_king_rows(), *clocktower_rows(), *werewolf_rows()]
     table = pd.DataFrame([*rows, Row("lastalive --help", "s", start_up, goal="about 0.33 s")])
     table.to_csv(DATA / "benchmarks.csv", index=False, float_format="%.5g")
-    print(table.fillna("").to_string(index=False))
+    print(table.to_string(index=False, na_rep="").replace("None", "    "))
