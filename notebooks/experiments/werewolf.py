@@ -1,14 +1,14 @@
 """Killer Queen's matches and Sleuth's tournaments. Each experiment writes its tables to data/.
 
 Notebooks 7 and 8 read the tables, and replay some games to check that they are still current.
-`among_guests` takes a file of NAME=COMMAND lines, as data/official/README.md describes. No agent
-was tuned or fitted on these seeds.
+No agent was tuned or fitted on these seeds.
 """
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ from lastalive.werewolf import (
     Policy,
     Results,
     Sleuth,
+    Talker,
+    View,
     Weights,
     arena,
     compare,
@@ -31,23 +33,42 @@ from lastalive.werewolf import (
     tournament,
 )
 
-SEED = 3000
 WORKERS = os.cpu_count() or 1
+SEEDS = {5: 7_305_118, 15: 3000}  # For Sleuth, by the number of players.
 TUNED_ON = ["takeda", "basket", "toku", "wasabi", "camellia", "sample", "cndl"]
 STRANGERS = ["ioh", "daisyo", "karma", "tomato", "ddhb"]
 KINDS = ["claim", "result", "stated", "vote", "manner"]
 RULES = ["forecast", "habit", "pose", "bluff", "accuse", "lead", "tact", "scapegoat"]
+
+
+class TruthfulSeer(Policy):
+    """As the seer it comes out, gives each true result, and says nothing else."""
+
+    def talk(self, view: View) -> str:
+        if view.role != "SEER" or view.day == 0:
+            return super().talk(view)
+        seat, species = view.results[view.day]
+        claim = [f"COMINGOUT Agent[{view.seat:02}] SEER"] if view.day == 1 else []
+        said = [talk.text for talk in view.talks(view.day) if talk.speaker == view.seat]
+        lines = [*claim, f"DIVINED Agent[{seat:02}] {species}"]
+        return next((line for line in lines if line not in said), "Skip")
+
+
 VARIANTS = {
     "sleuth": Sleuth,
     "killer-queen": "killer-queen",
     "no evidence": partial(Sleuth, ignore=KINDS),
     "no learning": partial(Sleuth, learn=False),
+    "truthful seer": partial(Sleuth, policy=TruthfulSeer),
     **{f"no {rule}": partial(Sleuth, policy=partial(Policy, without=[rule])) for rule in RULES},
 }
 
 
 class Match(NamedTuple):
-    """Sleuth plays `games` among a `pool`. Each of the `variants` replays up to `replays`."""
+    """Sleuth plays `games` among a `pool`. Each of the `variants` replays up to `replays`.
+
+    In the pool, "twin" is another Sleuth.
+    """
 
     table: str
     players: int
@@ -63,6 +84,7 @@ OWN = [
     Match("talkers", 5, ["talker"], 6000, [*CONTROLS, "no learning", *AMONG_TALKERS]),
     Match("killer queens", 5, ["killer-queen"], 4000, ["killer-queen", "no tact", "no bluff"]),
     Match("random", 5, ["random"], 4000, ["killer-queen"]),
+    Match("mixed", 5, ["twin", "killer-queen"], 4000, ["no lead", "no tact", "truthful seer"]),
     Match("talkers", 15, ["talker"], 1000, CONTROLS),
     Match("killer queens", 15, ["killer-queen"], 1000, ["killer-queen"]),
     Match("random", 15, ["random"], 1000, ["killer-queen"]),
@@ -74,11 +96,23 @@ OUTSIDE = [
 ]
 
 
+class Tiring(Talker):
+    """It talks for two games and never again, so it tests when Sleuth calls a player quiet."""
+
+    games = 0
+
+    def finish(self, view: View, roles: Mapping[int, str]) -> None:
+        self.games += 1
+
+    def talk(self, view: View) -> str:
+        return super().talk(view) if self.games < 2 else "Over"
+
+
 @cache
 def fingerprint(players: int) -> str:
-    """A digest of everything Sleuth says and does in some fixed games. Other play gives another."""
+    """A digest of all that Sleuth says and does in fixed games, at loud, quiet and mixed tables."""
     games = []
-    for against in "talker", "killer-queen":
+    for against in "talker", "killer-queen", Tiring, [Tiring, "talker", "killer-queen"]:
         arena("sleuth", against, players=players, games=200 // players, on_game=games.append)
     return hashlib.sha256("".join(game.log for game in games).encode()).hexdigest()[:12]
 
@@ -86,10 +120,10 @@ def fingerprint(players: int) -> str:
 def play(match: Match, guests: dict[str, Guest], variant: str = "sleuth") -> Results:
     games = match.games if variant == "sleuth" else min(match.games, match.replays)
     name = "stand-in" if variant in match.pool else variant
-    pool = {name: VARIANTS[variant]} | {other: guests.get(other, other) for other in match.pool}
-    return tournament(
-        pool, players=match.players, games=games, always=name, seed=SEED, workers=WORKERS
-    )
+    known = {"twin": Sleuth, **guests}
+    pool = {name: VARIANTS[variant]} | {other: known.get(other, other) for other in match.pool}
+    options = {"players": match.players, "seed": SEEDS[match.players], "workers": WORKERS}
+    return tournament(pool, games=games, always=name, **options)
 
 
 def gains(sleuth: pd.DataFrame, variant: pd.DataFrame) -> pd.DataFrame:
@@ -111,7 +145,7 @@ def results(matches: list[Match], guests: dict[str, Guest]) -> dict[str, pd.Data
     """The standings, the ablation and the conduct of some matches."""
     tables = {"standings": [], "ablation": [], "conduct": []}
     for match in matches:
-        setting = {"table": match.table, "players": match.players, "seed": SEED}
+        setting = {"table": match.table, "players": match.players, "seed": SEEDS[match.players]}
         setting["fingerprint"] = fingerprint(match.players)
         full = play(match, guests)
         tables["standings"].append(labelled(full.standings, setting))
@@ -131,11 +165,11 @@ def log_loss(guests: dict[str, Guest], players: int, games: int) -> pd.DataFrame
         {name: guests[name] for name in STRANGERS},
         players=players,
         games=games,
-        seed=SEED,
+        seed=SEEDS[players],
         workers=WORKERS,
         on_log=lambda _, text: logs.append(Log(text)),
     )
-    setting = {"seed": SEED, "fingerprint": fingerprint(players)}
+    setting = {"seed": SEEDS[players], "fingerprint": fingerprint(players)}
     return labelled(score(logs, "sleuth"), setting).round(4)
 
 
@@ -149,18 +183,20 @@ def among_our_own() -> None:
     save_table(tables["ablation"], "sleuth_ablation.csv")
 
 
-def among_guests(commands: Path) -> None:
-    lines = [line.partition("=") for line in commands.read_text("utf-8").splitlines() if line]
-    guests = {name: Guest(command, name, timeout=120) for name, _, command in lines}
+def read_guests(file: str | Path) -> dict[str, Guest]:
+    """From a file of NAME=COMMAND lines, as data/official/README.md describes."""
+    lines = Path(file).read_text("utf-8-sig").splitlines()
+    entries = [line.partition("=") for line in lines if line.strip()]
+    return {name.strip(): Guest(command, name.strip(), timeout=120) for name, _, command in entries}
+
+
+def among_guests(file: Path) -> None:
+    guests = read_guests(file)
     tables = results(OUTSIDE, guests)
     tables["log_loss"] = log_loss(guests, players=5, games=1000)
     for name, table in tables.items():
-        file = f"official/{name}.csv"
-        save_table(table, file)
-
-
-QUEEN_SEED = 1000
-OPPONENTS = ["random", "talker", "killer-queen"]
+        path = f"official/{name}.csv"
+        save_table(table, path)
 
 
 class Unflipped(KillerQueen):
@@ -171,57 +207,69 @@ class Unflipped(KillerQueen):
         return priority * provocation if priority >= 0 else priority / provocation
 
 
+class Cold(KillerQueen):
+    """Everyone is equally hot, so it picks at random. It talks as ever."""
+
+    def heat(self, priority: float, hostility: float, complexity: float) -> float:
+        return 0
+
+
+class SilentSeer(KillerQueen):
+    """As the seer it keeps its findings to itself."""
+
+    def talk(self, view: View) -> str:
+        return "Skip" if view.role == "SEER" else super().talk(view)
+
+
 FLAT = dict.fromkeys(ROLES, 1)
-QUEEN_VARIANTS = {
+QUEENS = {
+    "no announcement": SilentSeer,
+    "no heat": Cold,
     "no probabilities": partial(KillerQueen, Weights(hunt=FLAT, prey=FLAT)),
     "no hostility": partial(KillerQueen, Weights(hostility=dict.fromkeys(Weights().hostility, 0))),
     "no complexity": partial(KillerQueen, Weights(nesting=0)),
     "no sign flip": Unflipped,
 }
+QUEEN_SEED = 1000
 
 
-def first_set_wins(agent, against: str, players: int, seed: int = QUEEN_SEED) -> int:
+def first_set_wins(agent: str, against: str, players: int, seed: int) -> int:
     """The wins in an experiment's first 100 games: a fingerprint that is quick to check."""
-    table = arena(QUEEN_VARIANTS.get(agent, agent), against, players=players, games=100, seed=seed)
+    table = arena(QUEENS.get(agent, agent), against, players=players, games=100, seed=seed)
     return table.set_index("role").wins["all"]
 
 
 def paired(
-    agents: list[str], baseline: str, opponents: list[str], games: dict[int, int]
+    agents: Iterable[str], baseline: str, tables: Iterable[tuple[int, str, int]], seed: int
 ) -> pd.DataFrame:
-    tables = []
-    for players in games:
-        for agent in agents:
-            for against in opponents:
-                options = {
-                    "players": players,
-                    "games": games[players],
-                    "seed": QUEEN_SEED,
-                    "workers": WORKERS,
-                }
-                table = compare(QUEEN_VARIANTS.get(agent, agent), baseline, against, **options)
-                setting = {
-                    "players": players,
-                    "agent": agent,
-                    "baseline": baseline,
-                    "against": against,
-                    "seed": QUEEN_SEED,
-                }
-                check = first_set_wins(agent, against, players)
-                tables.append(
-                    pd.DataFrame(setting, table.index).join(table).assign(first_set_wins=check)
-                )
-    return pd.concat(tables)
+    """`compare` each of the `agents` with the `baseline` at some (players, opponent, games)."""
+    parts = []
+    for (players, against, games), agent in product(tables, agents):
+        options = {"players": players, "games": games, "seed": seed, "workers": WORKERS}
+        table = compare(QUEENS.get(agent, agent), baseline, against, **options)
+        table["first_set_wins"] = first_set_wins(agent, against, players, seed)
+        setting = {"players": players, "agent": agent, "baseline": baseline, "against": against}
+        parts.append(labelled(table, setting | {"seed": seed}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def queen_gains(five: int = 10_000, fifteen: int = 3_000, seed: int = QUEEN_SEED) -> pd.DataFrame:
+    """Killer Queen against a random agent, in so many games of `five` and of `fifteen`."""
+    sizes, opponents = [(5, five), (15, fifteen)], ["random", "talker", "killer-queen"]
+    tables = [(players, against, games) for players, games in sizes for against in opponents]
+    return paired(["killer-queen"], "random", tables, seed)
+
+
+def queen_ablation(
+    five: int = 20_000, fifteen: int = 5_000, seed: int = QUEEN_SEED
+) -> pd.DataFrame:
+    """Each of the `QUEENS` against the original."""
+    tables = [(5, "talker", five), (5, "random", five), (15, "talker", fifteen)]
+    return paired(QUEENS, "killer-queen", tables, seed)
 
 
 EXPERIMENTS = {
-    "killer-queen": lambda: save_table(
-        paired(["killer-queen"], "random", OPPONENTS, {5: 10_000, 15: 3_000}),
-        "killer_queen_win_rates.csv",
-    ),
-    "killer-queen-ablation": lambda: save_table(
-        paired(list(QUEEN_VARIANTS), "killer-queen", ["talker"], {5: 20_000, 15: 5_000}),
-        "killer_queen_ablation.csv",
-    ),
+    "killer-queen": lambda: save_table(queen_gains(), "killer_queen_win_rates.csv"),
+    "killer-queen-ablation": lambda: save_table(queen_ablation(), "killer_queen_ablation.csv"),
     "sleuth": among_our_own,
 }

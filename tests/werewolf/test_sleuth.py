@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from lastalive.werewolf import (
     ROLES,
@@ -86,16 +87,17 @@ def test_beliefs_add_up_and_reduce_to_certain_knowledge(path):
     )
 
 
-def test_on_real_games_it_suspects_the_werewolves_more_than_certain_knowledge_does():
-    ours = theirs = 0
+@pytest.mark.parametrize("listens", [True, False])
+def test_on_real_games_its_clues_point_at_the_werewolves_beyond_chance(listens):
+    gains = []
     for log in map(read_log, LOGS):
         view = log.view(
             next(s for s, role in log.roles.items() if role == "VILLAGER"), min(3, log.days - 1)
         )
         wolves = [seat for seat, role in log.roles.items() if role == "WEREWOLF"]
-        ours += belief(view).WEREWOLF[wolves].mean()
-        theirs += role_probabilities(view).WEREWOLF[wolves].mean()
-    assert ours > 1.1 * theirs
+        gain = belief(view, ignore=() if listens else KINDS) - role_probabilities(view)
+        gains.append(gain.WEREWOLF[wolves].mean())
+    assert (stats.ttest_1samp(gains, 0).confidence_interval(0.95).low > 0) == listens
 
 
 def test_a_table_of_liars_still_gets_an_answer():
@@ -306,10 +308,16 @@ def test_it_does_not_believe_its_own_lies():
     assert game.agent.belief(game.view).WEREWOLF.tolist() == pytest.approx([0] + [0.25] * 4)
 
 
-def test_a_stranger_who_claims_seer_may_still_be_a_villager():
-    game = Scene(Sleuth(), "VILLAGER")
-    game.say(2, "COMINGOUT Agent[02] SEER")
-    assert 0.01 < game.agent.belief(game.view).VILLAGER[2] < 0.15
+def test_doubt_lets_a_stranger_do_what_no_villager_did_in_the_fitting_games(monkeypatch):
+    def chances_of_a_seer_claimant():
+        game = Scene(Sleuth(), "VILLAGER")
+        game.say(2, "COMINGOUT Agent[02] SEER")
+        return game.agent.belief(game.view).loc[2, FIVE[1:]]
+
+    doubting = chances_of_a_seer_claimant()
+    monkeypatch.setattr("lastalive.werewolf.sleuth._habits.DOUBT", 0)
+    assert doubting.idxmin() == "VILLAGER"
+    assert chances_of_a_seer_claimant().VILLAGER < 0.01 < doubting.VILLAGER
 
 
 def test_the_seer_comes_out_and_votes_for_its_werewolf():
@@ -421,6 +429,52 @@ def test_it_stops_accusing_at_a_table_that_does_not_announce_votes(players, last
     assert "VOTE" in said[0] and said[-1] - {"Skip", "Over", "COMINGOUT", "DIVINED"} == last_words
 
 
+def speech_after_a_game(sleuth, announcers, players=5):
+    """A villager's talk, once it has seen who announces a vote. It suspects player 3 most."""
+    roles = [role for role, count in CASTS[players].items() for _ in range(count)]
+    game = Scene(sleuth, "VILLAGER", CASTS[players])
+    for seat in announcers:
+        game.say(seat, "VOTE Agent[01]")
+    sleuth.vote(game.view)
+    sleuth.finish(game.view, dict(enumerate(roles, 1)))
+    game = Scene(sleuth, "VILLAGER", CASTS[players])
+    game.say(2, "COMINGOUT Agent[02] SEER", "DIVINED Agent[03] WEREWOLF", "VOTE Agent[03]")
+    return game.speech(turns=6)
+
+
+@pytest.mark.parametrize(
+    ("announcers", "speech"),
+    [
+        ([2, 3, 4, 5], ["VOTE Agent[03]", "REQUEST ANY (VOTE Agent[03])"]),
+        ([2, 3, 4], ["ESTIMATE Agent[05] VILLAGER", "VOTE Agent[03]"]),
+        ([2, 5], ["ESTIMATE Agent[04] VILLAGER", "VOTE Agent[03]"]),
+        ([], [f"ESTIMATE Agent[0{seat}] VILLAGER" for seat in (2, 4, 5)]),
+    ],
+)
+def test_it_vouches_for_each_quiet_player_and_leads_the_rest(announcers, speech):
+    assert speech_after_a_game(Sleuth(), announcers) == speech
+
+
+def test_without_tact_or_at_a_big_table_one_quiet_player_changes_nothing():
+    assert "REQUEST ANY (VOTE Agent[03])" in speech_after_a_game(without("tact"), [2, 3, 4])
+    big = speech_after_a_game(Sleuth(), range(2, 15), players=15)
+    assert big[-1].startswith("REQUEST") and "VILLAGER" not in " ".join(big)
+
+
+def test_its_habit_makes_no_request_while_a_quiet_player_listens():
+    def requests(against):
+        games = []
+        arena("sleuth", against, games=30, seed=3, on_game=games.append)
+        return sum(
+            talk.speaker == game.seat and talk.text.startswith("REQUEST") and talk.turn == 1
+            for game in games[1:]
+            for talk in Log(game.log).view(1, 1, before_vote=True).talks(1)
+            if game.role in ("SEER", "WEREWOLF")
+        )
+
+    assert requests("talker") > 0 == requests(["talker", "killer-queen"])
+
+
 class Peeper(Sleuth):
     def talk(self, view):
         for table in self.explain(view), self.belief(view):
@@ -516,3 +570,14 @@ def test_the_published_results_are_of_this_sleuth():
         with (ROOT / f"data/{name}.csv").open(encoding="utf-8") as file:
             stored = {(row["players"], row["fingerprint"]) for row in csv.DictReader(file)}
         assert stored and stored <= set(zip(["5", "15"], digests.decode().split())), name
+
+
+def test_the_fingerprint_notices_when_a_player_counts_as_quiet():
+    script = """
+from experiments.werewolf import fingerprint
+from lastalive.werewolf.sleuth import _manner
+for _manner.QUIET in 0.18, 0.2, 0.22:
+    print(fingerprint.__wrapped__(5))
+"""
+    digests = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT / "notebooks")
+    assert len(set(digests.split())) == 3

@@ -1,12 +1,12 @@
 """How Sleuth talks at this table, learnt over a set."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from lastalive.werewolf._engine.view import Execution, View
 
 UNSEEN = 0.1  # How many times an observer imagines having heard an opening that it never has.
-QUIET = 0.2  # A table is quiet if fewer than this share of its players announce their votes.
+QUIET = 0.2  # A player is quiet if it announces its first vote in less than this share of games.
 BACKFIRED = 3  # Flattery stops once it has drawn this many more votes than chance would.
 
 
@@ -33,21 +33,30 @@ class Habit:
 
 
 class Tact:
-    """Where nobody announces votes, an accusation only makes an enemy: such a table is `quiet`.
+    """A player who does not announce its votes cannot be led, only provoked: it is `quiet`.
 
-    There Sleuth vouches for the others, and if that draws votes it turns `silent`.
+    Sleuth vouches for such players. If `all_quiet`, and even that draws votes, it turns `silent`.
     """
 
     def __init__(self) -> None:
-        self._voters = self._announcers = self._excess_votes = 0
-        self.quiet = self.silent = False
+        self._games = self._excess_votes = 0
+        self._announced: Counter[int] = Counter()
+        self.quiet: set[int] = set()
+        self.all_quiet = self.silent = False
 
-    def learn(self, view: View, announcers: int) -> None:
-        """`announcers` is how many of the others stated a vote on day 1."""
+    def learn(self, view: View, announcers: Iterable[int]) -> None:
+        """`announcers` are the players who stated a vote on day 1."""
         first = next((event for event in view.events if isinstance(event, Execution)), None)
-        if first and self.quiet and not self.silent:
+        if first and self.all_quiet and not self.silent:
             self._excess_votes += list(first.votes.values()).count(view.seat) - 1
-        self._voters += view.players - 1
-        self._announcers += announcers
-        self.quiet = self._announcers < QUIET * self._voters
-        self.silent = self.quiet and self._excess_votes > BACKFIRED
+        self._games += 1
+        self._announced.update(announcers)
+        others = [seat for seat in range(1, view.players + 1) if seat != view.seat]
+        # A table with a pack is judged as one: judging singly is measured only without.
+        groups = [[seat] for seat in others] if view.cast["WEREWOLF"] == 1 else [others]
+        self.quiet = {seat for group in groups if self._is_quiet(group) for seat in group}
+        self.all_quiet = self.quiet == set(others)
+        self.silent = self.all_quiet and self._excess_votes > BACKFIRED
+
+    def _is_quiet(self, group: list[int]) -> bool:
+        return sum(self._announced[seat] for seat in group) < QUIET * (self._games * len(group))

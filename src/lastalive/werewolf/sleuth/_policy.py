@@ -46,7 +46,7 @@ class Policy(Agent):
         self._tiebreak = 1e-9 * np.array([view.rng.random() for _ in range(view.players + 1)])
         self._lone = view.cast["WEREWOLF"] == 1
         # One evil player challenges the seer: a lone werewolf if the table talks, or the possessed.
-        rule = "pose" if self._lone and not self._tact.quiet else "bluff"
+        rule = "pose" if self._lone and not self._tact.all_quiet else "bluff"
         liar = "WEREWOLF" if rule == "pose" else "POSSESSED"
         claims = {"SEER": "SEER", "MEDIUM": "MEDIUM"}
         if rule in self._rules and "SEER" in view.cast:
@@ -56,7 +56,7 @@ class Policy(Agent):
         self._told: dict[int, str] = {}  # The results that it has made up.
         self._openings: dict[Hashable, str] = {}
         self._spoke_on = self._whispered_on = -1
-        self._announcers: int | None = None
+        self._announcers: set[int] | None = None
 
     def finish(self, view: View, roles: Mapping[int, str]) -> None:
         self._forecast.learn(view, roles)
@@ -72,7 +72,7 @@ class Policy(Agent):
 
     def vote(self, view: View) -> int:
         if view.day == 1:
-            self._announcers = len(self._belief.minutes.stated.keys() - {view.seat})
+            self._announcers = set(self._belief.minutes.stated)
         self._forecast.expect(view)
         return self._target(view)
 
@@ -104,17 +104,22 @@ class Policy(Agent):
         coming_out, report = view.day == 1 and self._claim != "VILLAGER", self._report(view)
         if coming_out:
             yield f"COMINGOUT {name(view.seat)} {self._claim}"
-        if "habit" in self._rules and self._claim == self._disguise and not self._tact.quiet:
+        if "habit" in self._rules and self._claim == self._disguise and not self._tact.all_quiet:
             if not self._lone:  # A big crowd follows whoever names a target first.
                 yield f"VOTE {name(self._target(view))}"
             for turn in range(int(coming_out), 2):
                 yield self._opening(view, turn, report)
         yield from report
-        if not self._tact.quiet or self._has_majority(view):
-            yield from self._lead(view) if "lead" in self._rules else ()
-        elif not self._tact.silent:
-            target = self._target(view)
-            yield from (f"ESTIMATE {name(s)} VILLAGER" for s in view.others if s != target)
+        if (quiet := self._to_humour(view)) and not self._tact.silent:
+            for seat in sorted(quiet - {self._target(view)}):
+                yield f"ESTIMATE {name(seat)} VILLAGER"
+        if "lead" in self._rules and quiet != set(view.others):
+            yield from self._lead(view, asks=not quiet)
+
+    def _to_humour(self, view: View) -> set[int]:
+        """The quiet players who are alive, unless their votes no longer matter."""
+        quiet = self._tact.quiet.intersection(view.others)
+        return set() if quiet and self._has_majority(view) else quiet
 
     def _has_majority(self, view: View) -> bool:
         """Whether it is evil, and probably has an ally at the last vote."""
@@ -123,6 +128,8 @@ class Policy(Agent):
 
     def _opening(self, view: View, turn: int, report: Iterator[str]) -> str:
         options = ["report", *OPENINGS] if self._claim == "SEER" else list(OPENINGS)
+        if self._to_humour(view):
+            options.remove("request")
         moment = view.day, turn
         way = self._openings[moment] = self._habit.opening(moment, options, view.role == "WEREWOLF")
         if way == "report":
@@ -130,8 +137,8 @@ class Policy(Agent):
         target = name(self._target(view))
         return OPENINGS[way].format(target=target, me=name(view.seat), claim=self._claim)
 
-    def _lead(self, view: View) -> Iterator[str]:
-        """Name a target and ask for votes, and again whenever the target changes."""
+    def _lead(self, view: View, asks: bool) -> Iterator[str]:
+        """Name a target, ask everyone for votes if it `asks`, and again when the target changes."""
         named = 0
         while True:
             if (target := self._target(view)) == named:
@@ -139,7 +146,8 @@ class Policy(Agent):
             else:
                 named = target
                 yield f"VOTE {name(target)}"
-                yield f"REQUEST ANY (VOTE {name(target)})"
+                if asks:
+                    yield f"REQUEST ANY (VOTE {name(target)})"
 
     def _report(self, view: View) -> Iterator[str]:
         """Today's result, true or not, if the role that it claims would have one."""
@@ -169,14 +177,14 @@ class Policy(Agent):
         # At the last vote only the werewolf's life matters.
         worth: np.ndarray = -side * chances[:, WEREWOLF]
         if view.role == "WEREWOLF":  # A village that talks will gladly hang the possessed.
-            blames = "scapegoat" in self._rules and not self._tact.quiet
+            blames = "scapegoat" in self._rules and not self._tact.all_quiet
             worth += (0.1 if blames else -0.1) * chances[:, POSSESSED]
         return worth
 
     def _score(self, view: View) -> np.ndarray:
         """The expected worth of the day's execution, for each vote that Sleuth might cast."""
         worth = self._worth(view)
-        if "forecast" not in self._rules or self._tact.quiet:  # No word to go on.
+        if "forecast" not in self._rules or self._tact.all_quiet:  # No word to go on.
             return worth
         return np.asarray(self._forecast.executed(view) @ worth + CONVICTION * worth)
 
