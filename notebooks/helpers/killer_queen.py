@@ -1,130 +1,64 @@
-"""Plumbing for the Killer Queen notebook: following one game, and laying out stored results."""
+"""For notebook 7: its tables and figures."""
 
-from collections.abc import Callable
 from textwrap import fill
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from experiments.werewolf import first_set_wins
+from matplotlib.patches import Rectangle
 
-from helpers.following import Followed, among_talkers
 from lastalive import plots
-from lastalive.werewolf import ROLES, Execution, KillerQueen, arena
+from lastalive.werewolf import Execution, Log, View
 
-SEARCHED = 200  # Games, to find one worth following.
-
-
-def follow(role: str, players: int, seed: int, prefer: Callable[[dict], int]) -> Followed:
-    """Of its games in this role among talkers, the first of those that `prefer` rates highest."""
-    options = {"players": players, "games": SEARCHED, "seed": seed}
-    return among_talkers(KillerQueen, KillerQueen.explain, role, prefer, **options)
+OPPONENTS = {"random": "random agents", "talker": "talkers", "killer-queen": "killer queens"}
 
 
-def attacked_on_day_1(tables: dict[int, pd.DataFrame]) -> bool:
-    return tables[1].hostility.max() > 10
-
-
-def lives_four_days(tables: dict[int, pd.DataFrame]) -> int:
-    return min(4, len(tables))
-
-
-def print_talk(game: Followed, day: int) -> None:
-    print(f"Killer Queen is player {game.seat}.")
-    for talk in game.log.view(game.seat, day, before_vote=True).talks(day):
+def print_talk(view: View) -> None:
+    print(f"Killer Queen is player {view.seat}.")
+    for talk in view.talks(view.day):
         if talk.text not in ("Skip", "Over"):
             line = f"{talk.speaker}: {talk.text.replace('Agent', '')}"
             print(fill(line, 90, subsequent_indent="   "))
 
 
-def heat_table(game: Followed, day: int) -> pd.DataFrame:
-    """The candidates for one day's vote."""
-    return game.tables[day].query("candidate").drop(columns="candidate").round(2)
+def draw_heat(heat: pd.DataFrame, log: Log, seat: int) -> None:
+    """`heat` by player and day, with a box on each vote that `seat` cast."""
+    executions = [e for e in log.view(seat, log.days).events if isinstance(e, Execution)]
+    votes = {e.day: e.votes[seat] for e in executions if e.day in heat}
+    hits = sum(log.roles[target] == "WEREWOLF" for target in votes.values())
+    title = f"The seer's votes (boxed) fall on a werewolf on {hits} of {len(votes)} days"
+    ax = plots.draw_game(heat, log, title, "{:.1f}")
+    ax.set_xlabel("day (a cell is that player's heat at the vote)")
+    for day, target in votes.items():
+        corner = heat.columns.get_loc(day) - 0.5, heat.index.get_loc(target) - 0.5
+        ax.add_patch(Rectangle(corner, 1, 1, fill=False, linewidth=2, clip_on=False))
 
 
-def diary(game: Followed) -> pd.DataFrame:
-    """A row for each day on which the seer voted."""
-    print(f"Killer Queen is player {game.seat}. The {game.log.winner.lower()} team wins.")
-    days = {}
-    for day, table in game.tables.items():
-        view = game.log.view(game.seat, day + 1)
-        execution, dawn = view.events[-2:]
-        vote = execution.votes[game.seat]
-        days[day] = {
-            "it learns": "{} is {}".format(*view.results[day]).lower(),
-            "it votes for": vote,
-            "heat": round(table.heat[vote], 1),
-            "executed": execution.victim,
-            "eaten": dawn.victim or "nobody",
-        }
-    return pd.DataFrame.from_dict(days, orient="index").rename_axis("day")
+def points(results: pd.DataFrame, rows: str, columns: str) -> pd.DataFrame:
+    """Each `gain` in percentage points, with its 95% interval."""
+    percent = 100 * results[["gain", "low", "high"]].to_numpy()
+    cells = results.assign(text=["{:+.1f} ({:+.1f} to {:+.1f})".format(*row) for row in percent])
+    grid = cells.pivot(index=rows, columns=columns, values="text")
+    return grid.loc[results[rows].unique(), results[columns].unique()]
 
 
-def draw_heat(game: Followed) -> None:
-    log, tables = game.log, game.tables
-    heat = pd.DataFrame({day: table.heat.where(table.candidate) for day, table in tables.items()})
-    events = log.view(game.seat, log.days).events
-    votes = [event.votes.get(game.seat) for event in events if isinstance(event, Execution)]
-    hits = sum(log.roles.get(vote) == "WEREWOLF" for vote in votes)
-    title = f"As the seer, it votes for a werewolf on {hits} of {len(tables)} days"
-    plots.draw_game(heat, log, title, "{:.1f}")
-
-
-def still_current(*results: pd.DataFrame) -> bool:
-    """Whether the first set of each five-player run, and of one larger run, ends as stored."""
-    runs = pd.concat(results).query("role == 'all' and (players == 5 or agent == 'no sign flip')")
-    return all(
-        first_set_wins(run.agent, run.against, run.players, run.seed) == run.first_set_wins
-        for run in runs.itertuples()
-    )
-
-
-def percent_won(results: pd.DataFrame) -> pd.DataFrame:
-    """By role and table, with half the width of a 95% interval."""
-    _print_sample(results)
-    rate = results.wins / results.games
-    half = 1.96 * (rate * (1 - rate) / results.games) ** 0.5
-    won = results.assign(won=[f"{100 * r:.0f} ± {100 * h:.0f}" for r, h in zip(rate, half)])
-    grid = won.pivot(index="role", columns=["players", "against"], values="won")
-    return grid.loc[[*ROLES, "all"]].fillna("")
-
-
-def points_gained(results: pd.DataFrame, by: str) -> pd.DataFrame:
-    """The gain over all roles in percentage points, with its 95% interval."""
-    _print_sample(results)
-    return (100 * _overall(results).set_index(["players", by])[["gain", "low", "high"]]).round(1)
-
-
-def draw_gains(rates: pd.DataFrame) -> None:
-    overall = _overall(rates)
+def draw_gains(gains: pd.DataFrame) -> None:
+    overall = gains.query("role == 'all'")
     title = f"Killer Queen gains at most {100 * overall.gain.max():.1f} points on a random agent"
-    plots.draw_rates(overall, title, "gain", "against", "table")
+    panel, row = overall.players.map("{} players".format), "among " + overall.against.map(OPPONENTS)
+    plots.draw_rates(overall.assign(panel=panel, row=row), title, "gain", "row", "panel")
+    _label("gain in win rate, with 95% interval")
 
 
 def draw_ablation(ablation: pd.DataFrame) -> None:
-    changes = _overall(ablation)
-    worst = changes.loc[changes.gain.idxmin()]
-    title = f"The costliest change is '{worst.agent}': {100 * worst.gain:+.1f} points"
-    plots.draw_rates(changes, title, "gain", "agent", "table")
+    changes = ablation.query("role == 'all'")
+    panel = changes.players.astype(str) + " players,\namong " + changes.against.map(OPPONENTS)
+    worst = changes.query("against == 'talker'").nsmallest(1, "gain").iloc[0]
+    title = f"Among talkers the costliest change is '{worst.agent}': {100 * worst.gain:+.1f} points"
+    plots.draw_rates(changes.assign(panel=panel), title, "gain", "agent", "panel")
+    _label("change in win rate, with 95% interval")
 
 
-def win_rates(results: pd.DataFrame, agent: str) -> pd.DataFrame:
-    """One agent's win rate over all roles, at each table."""
-    rows = _overall(results[results.agent == agent]).set_index(["players", "against"])
-    return rows[["games", "win_rate", "low", "high"]].round(3)
-
-
-def village_wins(agents: dict[str, type], players: int, games: int, seed: int) -> pd.DataFrame:
-    """How often the village wins with the same agent in every seat."""
-    tables = [arena(a, a, players=players, games=games, seed=seed) for a in agents.values()]
-    villages = pd.concat(tables).query("role == 'village'").set_axis(list(agents))
-    return villages[["games", "win_rate", "low", "high"]].round(3)
-
-
-def _overall(results: pd.DataFrame) -> pd.DataFrame:
-    overall = results.query("role == 'all'")
-    return overall.assign(table=overall.players.astype(str) + " players")
-
-
-def _print_sample(results: pd.DataFrame) -> None:
-    games = results.groupby("players").games.max()
-    sizes = " and ".join(f"{count:,} games of {players}" for players, count in games.items())
-    print(f"Seed {results.seed.iloc[0]}; {sizes} players for each result.")
+def _label(text: str) -> None:
+    """One label under all the panels."""
+    plt.setp(plt.gcf().axes, xlabel="")
+    plt.gcf().supxlabel(text, size="medium", weight="normal")

@@ -46,7 +46,8 @@ def draw_rates(
     kinds = list(table[series].unique()) if series else [""]
     if len(kinds) > 3:
         raise ValueError(f"at most three series can be told apart, not {len(kinds)}")
-    size = WIDTH, 1.7 + (0.2 + 0.1 * len(kinds)) * len(labels)
+    stacked = len(kinds) if table.duplicated([panels, rows]).any() else 1  # Points to a row.
+    size = WIDTH, 1.7 + (0.2 + 0.1 * stacked) * len(labels)
     figure, grid = plt.subplots(
         1, len(groups), figsize=size, sharex=True, sharey=True, squeeze=False, layout="constrained"
     )
@@ -54,7 +55,7 @@ def draw_rates(
     for ax, (name, group) in zip(grid[0], groups):
         for k, (kind, colour, marker) in enumerate(zip(kinds, (GOOD, GREY, "black"), "osD")):
             part = group[group[series] == kind] if series else group
-            y = part[rows].map(labels.index) + 0.24 * (k - (len(kinds) - 1) / 2)
+            y = part[rows].map(labels.index) + 0.24 * (k % stacked - (stacked - 1) / 2)
             ax.hlines(y, part.low, part.high, color=colour)
             ax.plot(part[value], y, marker, color=colour, markersize=4, label=kind)
         ax.axvline(0 if table[value].min() < 0 else 0.5, color=GREY, linewidth=0.6, linestyle="--")
