@@ -1,6 +1,6 @@
 """Trouble Brewing, seat by seat: who is the Demon, and what is information worth?
 
-`solve` turns a record of claims, reports and deaths into each seat's exact chances under a `Model`
+`solve` turns a record of claims, reports and deaths into each seat's chances under a `Model`
 of play. `play` and `simulate` run whole games on the same rules, for a town that sees only the
 record. README.md, beside this file, gives the record's format and the rulings. Blood on the
 Clocktower is The Pandemonium Institute's game, and this study is unofficial.
@@ -17,13 +17,14 @@ from lastalive.trouble_brewing._play.towns import Square, Town
 from lastalive.trouble_brewing._record.reader import read_record
 from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.history import Execution, Night, Nomination, Shot
-from lastalive.trouble_brewing._rules.model import NO_ABILITIES, Model
+from lastalive.trouble_brewing._rules.model import NO_ABILITIES, REAL_TABLE, Model
 from lastalive.trouble_brewing._rules.script import CHARACTERS
 from lastalive.trouble_brewing._solver.solve import NoWorld, Solution, solve
 
 __all__ = [
     "CHARACTERS",
     "NO_ABILITIES",
+    "REAL_TABLE",
     "Execution",
     "Game",
     "Model",

@@ -15,7 +15,7 @@ from lastalive.trouble_brewing._rules.history import MAX_DAYS, Execution, Move, 
 from lastalive.trouble_brewing._rules.legal import check_move
 from lastalive.trouble_brewing._rules.model import Model, valid_model
 from lastalive.trouble_brewing._rules.script import NAMES, table_size
-from lastalive.trouble_brewing._solver.story import sentence
+from lastalive.trouble_brewing._solver.story import herring_clause, poison_clause, sentence
 
 MAX_MOVES = 40  # In one day: more than a shot and a nomination by everyone.
 MAX_GAMES = 10**7
@@ -55,11 +55,11 @@ class Game:
     @property
     def truth(self) -> str:
         """The true world at the end of the record, told in a line."""
-        poisonings = [(night, seat) for night, seat in self.poisonings if night <= self.record.day]
-        herring = [self.herring] if "Fortune Teller" in self.characters else []
-        return sentence(
-            self.record, self.characters, self.demons, self.fibbers, poisonings, herring
-        )
+        record = self.record
+        clauses = poison_clause(record, [(n, [s]) for n, s in self.poisonings if n <= record.day])
+        if "Fortune Teller" in self.characters:
+            clauses += herring_clause(record, [self.herring])
+        return sentence(record, self.characters, self.demons, self.fibbers, clauses)
 
     def __str__(self) -> str:
         return f"{self.record}\n# {self.truth}\n# The Demon is {self.record.players[self.demon]}.\n"
@@ -110,23 +110,29 @@ def play_one(setting: Setting, number: int) -> Game:
     bag = random_bag(setting.table, rng) if isinstance(setting.table, int) else setting.table
     world = deal_out(bag, setting.model, rng)
     teller = Storyteller(world, rng)
-    square = Square(teller.record, setting.expects, town_rng)
-    winner, ending = "nobody", "stalemate"
-    try:
-        for _ in range(MAX_DAYS):
-            teller.night()
-            _day(teller, setting.town, square)
-    except GameOver as over:
-        winner, ending = over.winner, over.ending
+    winner, ending = play_out(
+        teller, setting.town, Square(teller.record, setting.expects, town_rng)
+    )
     characters = tuple(NAMES[code] for code in world.characters)
     fibbers = tuple(np.flatnonzero(world.fibbing).tolist())
-    truth = (
-        tuple(teller.demons),
-        tuple(teller.poisonings),
-        teller.herring,
-        min(fibbers, default=None),
-    )
-    return Game(teller.record, characters, *truth, winner, ending, fibbers)
+    truth = characters, tuple(teller.demons), tuple(teller.poisonings), teller.herring
+    return Game(teller.record, *truth, min(fibbers, default=None), winner, ending, fibbers)
+
+
+def play_out(
+    teller: Storyteller, town: Strategy, square: Square, first: Move | None = None
+) -> tuple[str, str]:
+    """Play to the end, from dusk or else from a `first` move today. Gives the winner and ending."""
+    try:
+        if first:
+            teller.move(first)
+            _day(teller, town, square)
+        while teller.record.day < MAX_DAYS:
+            teller.night()
+            _day(teller, town, square)
+    except GameOver as over:
+        return over.winner, over.ending
+    return "nobody", "stalemate"
 
 
 def _day(teller: Storyteller, town: Strategy, square: Square) -> None:

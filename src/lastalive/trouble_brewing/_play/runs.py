@@ -13,12 +13,11 @@ from lastalive._stats import wilson
 from lastalive.trouble_brewing._play.game import MAX_GAMES, Setting, play_one, setting
 from lastalive.trouble_brewing._play.towns import TOWNS, Strategy
 from lastalive.trouble_brewing._rules.bags import legal_bag
-from lastalive.trouble_brewing._rules.model import Model
+from lastalive.trouble_brewing._rules.model import REAL_TABLE, Model
 from lastalive.trouble_brewing._rules.script import minions_among
 
-# By the number of Minions, each of which makes a town's reasoning about ten times slower.
-_GAMES_IN_A_JOB = {1: 50, 2: 10, 3: 1}
-_USUAL_GAMES = {1: 2_000, 2: 500, 3: 100}
+_GAMES_IN_A_JOB = 20
+_USUAL_GAMES = {1: 2_000, 2: 500, 3: 100}  # By the number of Minions.
 
 
 def simulate(
@@ -40,8 +39,7 @@ def simulate(
     run, games = setting(table, town, model, expects, seed), whole("games", games, 1, MAX_GAMES)
     if workers != 1 and executor is None:
         _check_can_be_sent(run.town)
-    step = _GAMES_IN_A_JOB[minions_among(run.players)]
-    jobs = [range(first, min(first + step, games)) for first in range(0, games, step)]
+    jobs = [range(games)[first:][:_GAMES_IN_A_JOB] for first in range(0, games, _GAMES_IN_A_JOB)]
     with run_jobs(partial(_rows, run), jobs, len(jobs), "batch", workers, executor) as results:
         rows = [row for result in results for row in result]
     return pd.DataFrame(rows, columns=["game", "winner", "ending", "days", "bag"])
@@ -80,16 +78,18 @@ def bag_odds(
     workers: int = 1,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
-    """Good's chance with this bag and with the average bag of its size, for both named towns.
+    """Good's chance with this bag and with the average bag of its size.
 
-    Each row plays `games` games: by default 2,000, but 500 from 10 players and 100 from 13.
+    The towns are the random and the reasoning one, and under `REAL_TABLE` the casual one too. Each
+    row plays `games` games: by default 2,000, but 500 from 10 players and 100 from 13.
     """
     bag = legal_bag(bag)
+    towns = [town for town in TOWNS if town != "casual" or model == REAL_TABLE]
     games = _USUAL_GAMES[minions_among(len(bag))] if games is None else games
     run = partial(simulate, games=games, model=model, seed=seed, workers=workers, executor=executor)
     tables: dict[str, int | tuple[str, ...]] = {"this": bag, "average": len(bag)}
     return pd.DataFrame(
         {"bag": name, "town": town, **win_rate(run(table, town)), "seed": seed}
         for name, table in tables.items()
-        for town in TOWNS
+        for town in towns
     )

@@ -6,18 +6,15 @@ or None to end the day with no execution. It is asked again until the day ends.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from lastalive._checks import ratio, show, whole
+from lastalive._checks import flag, ratio, show, whole
 from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.history import Execution, Move, Nomination, Shot
 from lastalive.trouble_brewing._rules.model import Model
 from lastalive.trouble_brewing._rules.script import TOWNSFOLK
-from lastalive.trouble_brewing._rules.worlds import Array
-from lastalive.trouble_brewing._solver.forward import Batch, every_batch
-from lastalive.trouble_brewing._solver.solve import as_chances, seat_weights
+from lastalive.trouble_brewing._solver.belief import Belief, Chances
 
 # Such a town wins three games in four or more, so a Saint costs three times what a Demon gains.
 SAINT_COST = 3
@@ -25,45 +22,28 @@ SURE = 0.95
 _ROUNDING = 1e-9
 
 
-class Chances(NamedTuple):
-    """Arrays by seat: the living Imp, evil, the Drunk, and a Saint or Mayor whose ability works."""
-
-    demon: Array
-    evil: Array
-    drunk: Array
-    saint: Array
-    mayor: Array
-
-
 class Square:
-    """All that a town sees: the `record`, the `chances` that follow from it, and its own `rng`."""
+    """All that a town sees: the `record`, the `chances` that follow from it, and its own `rng`.
+
+    Where the deals are too many to list quickly, the chances come from `samples` of them. A town
+    may change that number.
+    """
 
     def __init__(self, record: Record, model: Model, rng: np.random.Generator) -> None:
-        self.record, self.rng, self._model = record, rng, model
-        self._batches: list[Batch] | None = None
+        self.record, self.rng, self.samples = record, rng, 1_000
+        self._belief = Belief(model)
         self._latest: tuple[Record, Chances] | None = None
 
     @property
     def chances(self) -> Chances:
-        """The solver's exact chances. It runs only if asked, and from where it last stopped."""
+        """The solver's chances. It runs only if asked, and from where it last stopped.
+
+        If nothing fits the model that the town expects, it allows for lies, and then guesses.
+        """
         if self._latest is None or self._latest[0] is not self.record:
-            earlier = self._batches or every_batch(self.record, self._model)
-            self._batches = [b for b in earlier if b.catch_up(self.record).weight.any()]
-            if not self._batches:
-                raise ValueError("no world fits the game under the model that the town expects")
-            total = sum(batch.weight.sum() for batch in self._batches)
-            weights = sum(map(_weights, self._batches))
-            self._latest = self.record, Chances(*as_chances(weights, total))
+            samples = whole("samples", self.samples, 1, 10**6)
+            self._latest = self.record, self._belief.chances(self.record, samples, self.rng)
         return self._latest[1]
-
-
-def _weights(batch: Batch) -> Array:
-    worlds = batch.worlds
-    working = [
-        (worlds.holds(name) * (batch.weight * worlds.works(name)).sum(axis=0)).sum(axis=1)
-        for name in ("Saint", "Mayor")
-    ]
-    return np.vstack([seat_weights(batch), *working])
 
 
 Strategy = Callable[[Square], Move | None]
@@ -71,14 +51,15 @@ Strategy = Callable[[Square], Move | None]
 
 @dataclass(frozen=True)
 class Town:
-    """A town that makes each choice by the exact chances with chance `skill`, else at random.
+    """A town that makes each choice by the solver's chances with chance `skill`, else at random.
 
     A claimed Slayer shoots the chief suspect from day 2, or sooner with five or fewer alive. The
     chief suspect among those who claim a Townsfolk nominates a claimed Virgin. Then the town
     executes the chief suspect, but shuns a likely Saint, and with three alive it passes if a Mayor
     is the better hope. It also passes when the number alive is in `pass_at`, and on day 1 if
     `skip_day_1`, unless it is 95% sure of the Demon. Skill 0 is the town called "random", and 1 is
-    "reasoning".
+    "reasoning". Between them, "casual" wins about 52% of 7 to 10 player games under `REAL_TABLE`.
+    Its skill is one number, fitted to 64 games that people played.
     """
 
     skill: float = 1.0
@@ -89,7 +70,8 @@ class Town:
         if isinstance(self.pass_at, str) or not isinstance(self.pass_at, Collection):
             raise ValueError(f"pass_at must be a list, not {show(self.pass_at)}")
         pass_at = tuple(sorted(whole("pass_at", alive, 3, 15) for alive in self.pass_at))
-        vars(self).update(skill=float(ratio("skill", self.skill)), pass_at=pass_at)
+        skill, skips = float(ratio("skill", self.skill)), flag("skip_day_1", self.skip_day_1)
+        vars(self).update(skill=skill, pass_at=pass_at, skip_day_1=skips)
 
     def __call__(self, square: Square) -> Move | None:
         record, alive = square.record, square.record.alive
@@ -131,7 +113,7 @@ def _suspect(square: Square, seats: Sequence[int], reasons: bool, saint_cost: fl
     return seats[int(square.rng.integers(len(seats)))]
 
 
-TOWNS = {"random": Town(skill=0), "reasoning": Town(skill=1)}
+TOWNS = {"random": Town(skill=0), "casual": Town(skill=0.4), "reasoning": Town(skill=1)}
 
 
 def valid_town(town: object) -> Strategy:
@@ -140,5 +122,7 @@ def valid_town(town: object) -> Strategy:
     if isinstance(town, type):
         raise ValueError(f"pass a town, not its class: {town.__name__}()")
     if not callable(town):
-        raise ValueError(f"town must be 'random', 'reasoning' or a function, not {show(town)}")
+        raise ValueError(
+            f"town must be 'casual', 'random', 'reasoning' or a function, not {show(town)}"
+        )
     return town

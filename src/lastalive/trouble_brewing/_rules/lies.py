@@ -44,21 +44,31 @@ def _likings(bluffs: tuple[tuple[str, float], ...]) -> tuple[Array, Array]:
 
 
 def made_up_chance(worlds: Worlds, history: History, asked: Question, which: Array) -> Array:
-    """The chance of some answers from a liar, or from the Storyteller to an unhealthy player.
+    """The chance of answers from a liar, or from the Storyteller to an unhealthy player.
 
-    `which` indexes the question's answers. An evil speaker also minds whom each one blames.
+    `which` indexes the question's answers: just one, if there are many worlds.
     """
-    model, speaker = worlds.model, asked.speaker
+    model, is_evil = worlds.model, worlds.evil[asked.speaker]
     plausible = _plausible(worlds, history, asked)
-    if model.blames_imp == model.blames_good == 1:
+    if model.blames_imp == model.blames_good == 1 or not is_evil.any():
         return plausible[which]
-    first, second = asked.informer.blames(history, speaker, asked.answers)
-    appeal = _appeal(worlds, speaker)
+    if is_evil.ndim == 0:
+        return plausible[which] * _slant(worlds, history, asked, plausible, which)
+    evil, slant = np.flatnonzero(is_evil), np.ones(len(is_evil))
+    slant[evil] = _slant(worlds.columns(evil), history, asked, plausible, which)
+    return plausible[which] * slant
+
+
+def _slant(
+    worlds: Worlds, history: History, asked: Question, plausible: Array, which: Array
+) -> Array:
+    """How much likelier an evil speaker is to give some answers, for whom they blame."""
+    first, second = asked.informer.blames(history, asked.speaker, asked.answers)
+    appeal = _appeal(worlds, asked.speaker)
     by_pair = np.zeros((len(appeal), len(appeal)))
     np.add.at(by_pair, (first, second), plausible)
-    total = (by_pair @ appeal * appeal).sum(axis=0)
-    slant = appeal[first[which]] * appeal[second[which]] / total
-    return plausible[which] * np.where(worlds.evil[speaker], slant, 1)
+    total = (np.einsum("ij,j...->i...", by_pair, appeal) * appeal).sum(axis=0)
+    return appeal[first[which]] * appeal[second[which]] / total
 
 
 def _appeal(worlds: Worlds, speaker: int) -> Array:

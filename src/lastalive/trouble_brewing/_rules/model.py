@@ -99,3 +99,20 @@ _DEFAULT = Model()
 
 # The first study's game: nothing but an Imp who kills a good player every night.
 NO_ABILITIES = Model(abilities=False, star_pass=0, blunder=0, stray=1e-9, calls_game=1)
+
+_LEARNERS = {"Empath": 3, "Fortune Teller": 3, "Undertaker": 2}
+
+# Good players lie and keep quiet, and evil plays as a team. The numbers are our own judgement.
+REAL_TABLE = Model(
+    lies=0.1,
+    quiet=0.15,
+    shown=0.9,
+    sight=0.9,
+    blames_imp=0.1,
+    blames_good=1.5,
+    bluffs=dict.fromkeys(["Soldier", "Mayor", "Saint", "Recluse", "Butler"], 3)
+    | {"Virgin": 0.05, "Slayer": 0.4},
+    any_bluff=0.05,
+    kills=_LEARNERS | {"Monk": 2, "Soldier": 0.3, "Ravenkeeper": 0.3},
+    poisons=_LEARNERS,
+)

@@ -25,7 +25,7 @@ from lastalive.trouble_brewing._rules.script import (
     NAMES,
     TOWNSFOLK,
 )
-from lastalive.trouble_brewing._rules.worlds import Array
+from lastalive.trouble_brewing._rules.worlds import Array, shares
 from lastalive.trouble_brewing._solver.prior import Deals, bag_chance, bits, said
 
 AT_ONCE = 4_000  # Deals. Small arrays stay in the processor's cache.
@@ -63,7 +63,8 @@ class Dealer:
         self._ends = _finished(len(record.players), record.in_play)[: self._after.shape[1]]
         # A Townsfolk that somebody claims is seldom left for another seat.
         self._is_left = np.array([0.2 if name in record.claims else 1 for name in TOWNSFOLK])
-        self._steer(_first_odds(record, model))
+        self._unsteered: Array = None
+        self._steer(first_odds(record, model))
 
     def _steer(self, odds: Array) -> None:
         self.odds, self._first = odds, odds.copy()
@@ -73,11 +74,11 @@ class Dealer:
         self._first[unnamed, SOME] = odds[unnamed, :FOLK] @ self._is_left
         self._first[unnamed, :FOLK] = 0
         self._roles = [np.flatnonzero(row) for row in self._first]
-        self._weights = self._look_ahead(self._first)
+        self._weights = self._look_ahead(self._first, self._ends)
 
-    def _look_ahead(self, odds: Array, ends: Array = None) -> list[Array]:
+    def _look_ahead(self, odds: Array, finishes: Array) -> list[Array]:
         """For each seat, by role and by the set used, the weight of the ways to finish."""
-        finishes, weights = self._ends if ends is None else ends, []
+        weights = []
         for row, roles in zip(odds[::-1], self._roles[::-1]):
             weights.append(row[roles, None] * np.append(finishes, 0)[self._after[roles]])
             finishes = weights[-1].sum(axis=0)
@@ -94,19 +95,25 @@ class Dealer:
         """All the deals, some at a time."""
         return self._deal(1, _each)
 
-    def draw(self, size: int, rng: np.random.Generator) -> Iterator[Deals]:
-        """Independent draws, some at a time. A few may fail, and leave no deal."""
-        return self._deal(size, lambda weights: _one(weights, rng))
+    def draw(self, size: int, rng: np.random.Generator) -> Deals | None:
+        """Independent draws. Some may fail and leave no deal, and if all do the result is None."""
+        parts = list(self._deal(size, lambda weights: _one(weights, rng)))
+        return Deals(*map(np.hstack, zip(*parts))) if parts else None
 
     def learn(self, deals: Deals, weights: Array) -> None:
-        """Steer later draws towards the roles that had more than their share of these weights."""
-        roles = deals.characters + FIBBING * deals.fibbing
-        cells = (roles + 2 * FIBBING * np.arange(len(roles))[:, None]).ravel()
-        drawn = np.bincount(cells, minlength=self.odds.size) / len(weights)
-        shares = np.tile(weights / weights.sum(), len(roles))
-        wanted = np.bincount(cells, shares, self.odds.size)
-        doubt = max(2 / effective_size(weights), 0.004)  # So that no role is starved of draws.
-        self._steer(self.odds * ((wanted + doubt) / (drawn + doubt)).reshape(self.odds.shape))
+        """Steer later draws towards the roles that had more than their share of these weights.
+
+        Seats are steered one by one, but a rare explanation needs several rare roles at once. So
+        the aim is flatter than the weights, and leans towards the first draws.
+        """
+        roles, width = deals.characters + FIBBING * deals.fibbing, self.odds.shape[1]
+        drawn = np.array([np.bincount(row, minlength=width) for row in roles]) / len(weights)
+        wanted = np.array([np.bincount(row, weights / weights.sum(), width) for row in roles])
+        if self._unsteered is None:
+            self._unsteered = drawn + 0.001
+        wanted = shares((wanted**0.65 * self._unsteered**0.25).T).T
+        doubt = max(0.5 / effective_size(weights), 0.001)  # So that no role is starved of draws.
+        self._steer(self.odds * (wanted + doubt) / (drawn + doubt))
 
     def _deal(self, size: int, choose: Chooser) -> Iterator[Deals]:
         players = len(self.odds)
@@ -167,7 +174,7 @@ def _one(weights: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]
     return options, columns, weights[options, columns] / totals[-1, columns]
 
 
-def _first_odds(record: Record, model: Model) -> Array:
+def first_odds(record: Record, model: Model) -> Array:
     """Roughly the chance of each seat's claim, given its role."""
     odds = np.zeros((len(record.players), 2 * FIBBING))
     for seat, among in enumerate(said(record)):

@@ -5,7 +5,6 @@ is kept apart for each seat that the Poisoner may have picked, and merged when t
 off. The Imp's and the Monk's unseen picks are summed over at once.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,7 +27,6 @@ from lastalive.trouble_brewing._rules.model import Model
 from lastalive.trouble_brewing._rules.referee import Referee
 from lastalive.trouble_brewing._rules.script import IMP
 from lastalive.trouble_brewing._rules.worlds import ANY_SEAT, Array, Worlds
-from lastalive.trouble_brewing._solver.deals import Dealer
 from lastalive.trouble_brewing._solver.prior import Deals, prior
 
 
@@ -54,6 +52,21 @@ class Batch(Referee[History]):
         weight = prior(record, model, deals) * deals.stands_for
         history = History(record.players, record.claims)
         return cls(history, deals, np.arange(len(weight)), worlds, weight[None])
+
+    @classmethod
+    def join(cls, batches: list["Batch"]) -> "Batch":
+        """Several batches of one record as one."""
+        deals = Deals(*map(np.hstack, zip(*(batch.deals for batch in batches))))
+        starts = np.cumsum([0] + [len(batch.deals.stands_for) for batch in batches])
+        origin = np.hstack([batch.origin + start for batch, start in zip(batches, starts)])
+        worlds = batches[0].worlds.but(
+            **{
+                name: np.hstack([getattr(batch.worlds, name) for batch in batches])
+                for name in ("characters", "fibbing", "herring")
+            }
+        )
+        weight = np.hstack([batch.weight for batch in batches])
+        return cls(batches[0].record, deals, origin, worlds, weight)
 
     def copy(self) -> "Batch":
         return replace(self, weight=self.weight.copy())
@@ -165,9 +178,3 @@ class Batch(Referee[History]):
         self.worlds.herring[:, before:] &= picked
         self.weight[:, split] *= 1 - share[split]
         self.weight[:, before:] *= share[split]
-
-
-def every_batch(record: Record, model: Model) -> Iterator[Batch]:
-    """All the worlds that fit the record, a batch at a time. A batch may be empty."""
-    for deals in Dealer(record, model).every():
-        yield Batch.start(record, model, deals).catch_up(record)

@@ -1,4 +1,4 @@
-"""Who is the Demon? The forward pass, summed into each seat's chances and the likeliest worlds."""
+"""Who is the Demon? The worlds that fit, summed into each seat's chances and the likeliest ones."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lastalive._checks import whole
-from lastalive._progress import progress
+from lastalive._checks import Ratio, valid_seed, whole
+from lastalive._progress import watched
+from lastalive.trouble_brewing._record.checks import check_record
 from lastalive.trouble_brewing._record.reader import read_record
 from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.model import Model, valid_model
 from lastalive.trouble_brewing._rules.script import IMP
 from lastalive.trouble_brewing._rules.worlds import Array
-from lastalive.trouble_brewing._solver.forward import Batch, every_batch
+from lastalive.trouble_brewing._solver.chances import as_chances, guess, seat_weights
+from lastalive.trouble_brewing._solver.forward import Batch
+from lastalive.trouble_brewing._solver.search import LEAST_DOUBT, MOST_DRAWS, Search
 from lastalive.trouble_brewing._solver.story import tell
 
 MAX_TOLD = 1_000
@@ -29,12 +32,13 @@ class NoWorld(ValueError):
 
 
 class _Found(NamedTuple):
-    """A batch's distinct worlds: the deals, the characters now, and the weights."""
+    """Distinct worlds of a batch, a column each. `now` holds the characters as they are now."""
 
     fibbing: Array
     dealt: Array
     now: Array
     weight: Array
+    stands_for: Array
 
 
 class Solution:
@@ -43,74 +47,83 @@ class Solution:
     `seats` has a row for each seat: `player`, `claim`, `alive`, and the chances that the player is
     the living Imp (`demon`), `evil` and the Drunk (`drunk`). `possible` counts the worlds that fit.
     A world is a deal, with who has caught the Imp since and who is fibbing.
+
+    Unless it is `exact`, all of these are estimates from `samples` deals. Then `error` is a 95%
+    bound on the largest error among the Demon chances, and a chance is 0 or 1 only if the record
+    says so outright.
     """
 
-    def __init__(self, record: Record, model: Model, found: list[_Found], chances: Array) -> None:
-        self.record, self.model, self._found = record, model, found
-        self.possible = sum(len(part.weight) for part in found)
-        alive = [seat in record.alive for seat in range(len(record.players))]
-        facts = {"player": record.players, "claim": [claim or "" for claim in record.claims]}
-        demon, evil, drunk = chances
-        self.seats = pd.DataFrame(
-            facts | {"alive": alive, "demon": demon, "evil": evil, "drunk": drunk}
-        )
+    def __init__(self, search: Search, found: list[_Found], weights: Array) -> None:
+        self.record, self.model, self._found = search.record, search.model, found
+        self.samples, self.exact = search.draws, not search.draws
+        self.error = 0.0 if self.exact else search.error
+        self._total = sum(part.weight.sum() for part in found)
+        self._counted = sum(part.stands_for.sum() for part in found)
+        self.possible = max(1, round(self._counted / (self.samples or 1)))
+
+        record, chances = self.record, as_chances(weights, self._total)
+        if not self.exact:
+            chances += LEAST_DOUBT * (guess(record, self.model) - chances)
+        seats = range(len(record.players))
+        facts = {"player": record.players, "claim": [record.claim(seat) for seat in seats]}
+        alive = {"alive": [seat in record.alive for seat in seats]}
+        self.seats = pd.DataFrame(facts | alive | dict(zip(["demon", "evil", "drunk"], chances)))
 
     @cached_property
     def counted(self) -> pd.Series:
         """Each player's share of the possible worlds as the Demon, were all equally likely."""
-        imps = sum((part.now == IMP).sum(axis=1) for part in self._found)
-        return pd.Series(imps * self.seats.alive.to_numpy() / self.possible, self.record.players)
+        imps = sum(((part.now == IMP) * part.stands_for).sum(axis=1) for part in self._found)
+        return pd.Series(imps * self.seats.alive.to_numpy() / self._counted, self.record.players)
 
     def likeliest(self, worlds: int = 5) -> pd.DataFrame:
-        """The likeliest worlds (at most 1,000): each one's `chance`, and its `story` in a line."""
-        weights = np.concatenate([part.weight for part in self._found])
-        chances = weights / weights.sum()
-        best = np.argsort(-chances.round(12), kind="stable")[: whole("worlds", worlds, 0, MAX_TOLD)]
-        starts = np.cumsum([0] + [len(part.weight) for part in self._found])
-        stories = []
-        for index in progress(best, unit="world"):
-            number = int(np.searchsorted(starts, index, side="right")) - 1
-            (fibbing, dealt, now, _), k = self._found[number], index - starts[number]
-            stories.append(tell(self.record, self.model, fibbing[:, k], dealt[:, k], now[:, k]))
-        return pd.DataFrame({"chance": chances[best], "story": stories})
+        """The likeliest worlds found (at most 1,000): each one's `chance`, and its `story`."""
+        wanted, told = whole("worlds", worlds, 0, MAX_TOLD), dict[bytes, tuple[float, str]]()
+        fibbing, dealt, now, weight, stands_for = map(np.hstack, zip(*self._found))
+        chances = weight / stands_for * (self.samples or 1) / self._total
+        for k in watched(np.argsort(-chances.round(12), kind="stable"), unit="world"):
+            if len(told) == wanted:
+                break
+            world = fibbing[:, k], dealt[:, k], now[:, k]
+            if (key := np.hstack(world).tobytes()) not in told:  # A sample has repeats.
+                told[key] = min(chances[k], 1 - self.error), tell(self.record, self.model, *world)
+        return pd.DataFrame(told.values(), columns=["chance", "story"])
 
     def __repr__(self) -> str:
-        return self.seats.round(4).to_string(index=False)  # type: ignore[no-any-return]
+        sampled = (
+            f"\nSampled: with 95% confidence, no Demon chance is out by over {self.error:.3f}."
+        )
+        return f"{self.seats.round(4).to_string(index=False)}{'' if self.exact else sampled}"
 
 
 def solve(
-    record: str | Record, model: Model | None = None, *, fibs: float | None = None
+    record: str | Record,
+    model: Model | None = None,
+    *,
+    fibs: Ratio | None = None,
+    samples: int | None = None,
+    seed: int = 0,
 ) -> Solution:
-    """Each seat's exact chances under a model of play, from a record or its text.
+    """Each seat's chances under a model of play, from a record or its text.
 
-    `fibs` replaces the model's chance that one good player's claim and reports are false. If no
-    world fits, this raises `NoWorld`. Seats with no claim are summed over: up to five of 5 players,
-    three of up to 9, and one of more. Allowing a fib takes the place of one such seat.
+    They are exact where that is quick, and otherwise sampled from `seed` until the error is within
+    0.025 or two million deals are drawn. Giving `samples` draws that many, whatever the record.
+    `fibs` replaces the model's chance that one good player's claim and reports are false.
+    If no world fits, this raises `NoWorld`.
     """
-    record = record if isinstance(record, Record) else read_record(record)
-    model = valid_model(model) if fibs is None else replace(valid_model(model), fibs=fibs)
-    _check_size(record, model)
-    found, sums = [], []
-    for batch in progress(every_batch(record, model), unit=" batches"):
-        if batch.weight.any():
-            found.append(_distinct(batch))
-            sums.append(seat_weights(batch))
+    model = valid_model(model) if fibs is None else replace(valid_model(model), fibs=fibs)  # type: ignore[arg-type]
+    samples = None if samples is None else whole("samples", samples, 1, 5 * MOST_DRAWS)
+    search = Search(valid_record(record), model, valid_seed(seed), samples)
+    found, weights = [], 0
+    for batch in watched(search, unit=" batches"):
+        found.append(_distinct(batch))
+        weights += seat_weights(batch)
     if not found:
-        raise _no_world(record, model)
-    total = sum(part.weight.sum() for part in found)
-    return Solution(record, model, found, as_chances(sum(sums), total))
+        raise nothing_found(search)
+    return Solution(search, found, weights)
 
 
-def seat_weights(batch: Batch) -> Array:
-    """For each seat, the weight of the worlds in which it is the Demon, evil and the Drunk."""
-    worlds, weight = batch.worlds, batch.weight.sum(axis=0)
-    facts = worlds.demon, worlds.evil, worlds.holds("Drunk")
-    return np.array([(fact * weight).sum(axis=1) for fact in facts])
-
-
-def as_chances(weights: Array, total: float) -> Array:
-    """Shares of the total, in which a certainty is exactly 1 despite rounding."""
-    return np.where(weights > total * (1 - 1e-14), 1, weights / total)
+def valid_record(record: str | Record) -> Record:
+    return check_record(record) if isinstance(record, Record) else read_record(record)
 
 
 def _distinct(batch: Batch) -> _Found:
@@ -121,27 +134,32 @@ def _distinct(batch: Batch) -> _Found:
     _, first, world = np.unique(keys, return_index=True, return_inverse=True)
     weight = np.bincount(world, batch.weight.sum(axis=0))
     first, weight = first[weight > 0], weight[weight > 0]
-    dealt, fibbing, _ = batch.deals
-    origin = batch.origin[first]
-    return _Found(fibbing[:, origin], dealt[:, origin], now[:, first], weight)
+    dealt, fibbing, stands_for = (field[..., batch.origin[first]] for field in batch.deals)
+    return _Found(fibbing, dealt, now[:, first], weight, stands_for)
 
 
-def _check_size(record: Record, model: Model) -> None:
-    players, silent = len(record.players), record.claims.count(None)
-    most = (5 if players == 5 else 3 if players <= 9 else 1) - (model.fibs > 0)
-    if silent > most:
-        raise ValueError(
-            f"too many worlds: {silent} of the {players} players have not claimed, "
-            f"and the limit is {most}{' when fibs are allowed' if model.fibs else ''}"
+def nothing_found(search: Search) -> ValueError:
+    """The error for a search that found no world."""
+    record, model = search.record, search.model
+    check = "Check the seating order, the deaths, and the lines that say what to suppose"
+    if search.draws:
+        return ValueError(
+            f"none of {search.draws:,} sampled deals fits this record, though some other may. "
+            f"{check}, or draw more samples"
         )
-
-
-def _no_world(record: Record, model: Model) -> NoWorld:
-    fibs = [] if model.fibs else every_batch(record, replace(model, fibs=1))
-    seats = {s for b in fibs for s in np.nonzero(b.worlds.fibbing & b.weight.any(axis=0))[0]}
-    suspects = tuple(record.players[seat] for seat in sorted(seats))
+    if model.fibs or model.lies:
+        return NoWorld(
+            f"no world fits this record, even if a good player's claim is false. {check}"
+        )
+    suspects = _fibbers(Search(record, replace(model, fibs=1), search.seed))
     if suspects:
         advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
         return NoWorld(f"no world fits this record. {advice} the chances", suspects)
-    advice = "Check the seating order, the deaths, and the lines 'Me', 'Trust' and 'Not in play'"
-    return NoWorld(f"no world fits this record, even if one good player's claim is false. {advice}")
+    return NoWorld(
+        f"no world fits this record, and we found no one false claim to explain it. {check}"
+    )
+
+
+def _fibbers(search: Search) -> tuple[str, ...]:
+    seats = {s for b in search for s in np.nonzero(b.worlds.fibbing & b.weight.any(axis=0))[0]}
+    return tuple(search.record.players[seat] for seat in sorted(seats))

@@ -8,15 +8,15 @@ from lastalive.trouble_brewing._record.record import Record
 from lastalive.trouble_brewing._rules.history import Night
 from lastalive.trouble_brewing._rules.model import Model
 from lastalive.trouble_brewing._rules.script import CHARACTERS, CODE, IMP, NAMES
-from lastalive.trouble_brewing._rules.worlds import Array
+from lastalive.trouble_brewing._rules.worlds import Array, shares
 from lastalive.trouble_brewing._solver.forward import Batch
 from lastalive.trouble_brewing._solver.prior import Deals
 
-Poisonings = list[tuple[int, int]]  # Nights and seats.
+Poisonings = list[tuple[int, Sequence[int]]]  # Nights, each with the seats of which one was it.
 
 
 def tell(record: Record, model: Model, fibbing: Array, dealt: Array, now: Array) -> str:
-    """Who is what, who caught the Imp, and the likeliest poisonings that the record needs."""
+    """Who is what, who caught the Imp, and the poison and red herring that the record needs."""
     batch = Batch.start(record, model, Deals(dealt[:, None], fibbing[:, None], np.ones(1)))
     pasts: list[Poisonings] = [[]]  # For each of the worlds that this deal splits into.
     for event in record.events:
@@ -24,36 +24,49 @@ def tell(record: Record, model: Model, fibbing: Array, dealt: Array, now: Array)
             pasts = _with_last_poison(batch, pasts)
         batch.see(event)
     pasts = _with_last_poison(batch, pasts)
-    same_imps = (batch.worlds.characters == now[:, None]).all(axis=0)
-    best = int(np.argmax(same_imps * batch.weight.sum(axis=0)))
+    weights = (batch.worlds.characters == now[:, None]).all(axis=0) * batch.weight.sum(axis=0)
+    poisonings = pasts[weights.argmax()]
+    is_sure = all(poisoning in pasts[k] for k in weights.nonzero()[0] for poisoning in poisonings)
+    clauses = poison_clause(record, poisonings, is_sure)
 
-    herring = np.flatnonzero(batch.worlds.herring[:, best]).tolist()
-    herring = herring if _was_checked(record, herring) else []
+    herring = (shares(batch.worlds.herring) * shares(weights)).sum(axis=1)
+    likeliest = np.flatnonzero(herring > herring.max() - 1e-9).tolist()
+    if _said_yes_to(record, likeliest):
+        clauses += herring_clause(record, likeliest, np.count_nonzero(herring) == len(likeliest))
     characters, imps = [NAMES[code] for code in dealt], np.flatnonzero(now == IMP).tolist()
-    return sentence(
-        record, characters, imps, np.flatnonzero(fibbing).tolist(), pasts[best], herring
-    )
+    return sentence(record, characters, imps, np.flatnonzero(fibbing).tolist(), clauses)
 
 
 def _with_last_poison(batch: Batch, pasts: list[Poisonings]) -> list[Poisonings]:
-    """Each world's past, and the night's likeliest pick if a wasted poison would not do."""
+    """Each world's past, and the night's possible picks if a wasted poison would not do."""
     longer, is_poisoner = [], batch.deals.characters[:, 0] == CODE["Poisoner"]
     for parent, weights in zip(batch.origin, batch.weight.T):
         needed = batch.record.day > 0 and (weights[is_poisoner] == 0).any()
-        tonight = [(batch.record.day, int(np.argmax(weights)))] if needed else []
+        tonight: Poisonings = (
+            [(batch.record.day, np.flatnonzero(weights).tolist())] if needed else []
+        )
         longer.append(pasts[parent] + tonight)
     batch.origin = np.arange(len(longer))
     return longer
 
 
-def _was_checked(record: Record, seats: list[int]) -> bool:
-    """Whether one check by a Fortune Teller took in all of these seats."""
-    nights = [event for event in record.events if isinstance(event, Night)]
-    return any(
-        record.claims[report.speaker] == "Fortune Teller" and set(seats) <= set(report.seats)
-        for night in nights
-        for report in night.reports
-    )
+def _said_yes_to(record: Record, seats: list[int]) -> bool:
+    """Whether each of these seats was in a Fortune Teller's yes."""
+    reports = [r for event in record.events if isinstance(event, Night) for r in event.reports]
+    return all(any(r.number == 1 and seat in r.seats for r in reports) for seat in seats)
+
+
+def poison_clause(record: Record, poisonings: Poisonings, is_sure: bool = True) -> list[str]:
+    nights = [f"{_one_of(record, seats)} on night {night}" for night, seats in poisonings]
+    return [f"{'' if is_sure else 'perhaps '}poisoned: {', '.join(nights)}"] if nights else []
+
+
+def herring_clause(record: Record, seats: Sequence[int], is_sure: bool = True) -> list[str]:
+    return [f"the red herring is {'' if is_sure else 'perhaps '}{_one_of(record, seats)}"]
+
+
+def _one_of(record: Record, seats: Sequence[int]) -> str:
+    return " or ".join(record.players[seat] for seat in seats)
 
 
 def sentence(
@@ -61,11 +74,9 @@ def sentence(
     characters: Sequence[str],
     imps: Sequence[int],
     fibbers: Sequence[int],
-    poisonings: Poisonings,
-    herring: Sequence[int],
+    clauses: list[str],
 ) -> str:
     """Name everyone who is not simply what they claim. `imps` have all been the Imp."""
-    names = record.players
     hidden = [
         seat
         for seat, name in enumerate(characters)
@@ -74,17 +85,11 @@ def sentence(
     order = ["Demon", "Minion", "Outsider", "Townsfolk"]
     hidden.sort(key=lambda seat: order.index(CHARACTERS[characters[seat]]))
     roles = [
-        f"{names[seat]} {'is ' * (seat == hidden[0])}the {characters[seat]}"
+        f"{record.players[seat]} {'is ' * (seat == hidden[0])}the {characters[seat]}"
         + " (fibbing)" * (seat in fibbers)
         for seat in hidden
     ]
-    parts = [", ".join(roles)]
-    if poisonings:
-        poisoned = [f"{names[seat]} on night {night}" for night, seat in poisonings]
-        parts.append(f"poisoned: {', '.join(poisoned)}")
-    if herring:
-        parts.append(f"the red herring is {' or '.join(names[seat] for seat in herring)}")
-    return "; ".join(parts + _successions(record, imps))
+    return "; ".join([", ".join(roles), *clauses, *_successions(record, imps)])
 
 
 def _successions(record: Record, imps: Sequence[int]) -> list[str]:
