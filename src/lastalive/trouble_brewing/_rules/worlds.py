@@ -96,7 +96,8 @@ class Worlds:
 
     def lives(self, name: str) -> Array:
         """Whether this character is alive, in a game where it has its ability."""
-        return (self._living == CODE[name]).any(axis=0) & (self.model.abilities or name == "Imp")
+        has_ability = self.model.abilities or name == "Imp"
+        return (self._living_bits & (has_ability << CODE[name])) > 0
 
     def healthy(self, seat: int) -> Array:
         """Whether a player who was alive at dusk is neither poisoned nor the Drunk."""
@@ -119,6 +120,10 @@ class Worlds:
         living = self.characters.copy()
         living[~self.alive] = NOBODY
         return living
+
+    @cached_property
+    def _living_bits(self) -> Array:
+        return bits(self.characters[self.alive])
 
     def registers(self, seat: Array, look: Array) -> Array:
         """The chance that a healthy seat registers as a code from LOOK."""
@@ -155,6 +160,11 @@ class Worlds:
     def pick_weights(self) -> Array:
         """The weight of each seat for someone who picks a player without knowing who is evil."""
         return np.where(self.alive, 1.0, self.model.stray)
+
+
+def bits(characters: Array) -> Array:
+    """For each world, a number with a bit for each of its characters."""
+    return np.bitwise_or.reduce(np.int32(1) << characters, axis=0)
 
 
 def shares(weights: Array) -> Array:

@@ -42,8 +42,8 @@ class Belief:
             self._start(record)
         if self.batch and not self.batch.catch_up(record).weight.any():
             self.batch = None
-        for _ in range(_TRIES if self._dealer else 0):
-            if self._worth(self.batch) >= _WORN_OUT * samples:
+        for _ in range(_TRIES):
+            if not self._dealer or self._worth(self.batch) >= _WORN_OUT * samples:
                 break
             fresh = trial(record, self.model, self._dealer, samples, rng.spawn(1)[0])
             self.batch = max(self.batch, fresh, key=self._worth)

@@ -7,7 +7,7 @@ finish, so no listing reaches a dead end, and a sample can look ahead.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +25,8 @@ from lastalive.trouble_brewing._rules.script import (
     NAMES,
     TOWNSFOLK,
 )
-from lastalive.trouble_brewing._rules.worlds import Array, shares
-from lastalive.trouble_brewing._solver.prior import Deals, bag_chance, bits, said
+from lastalive.trouble_brewing._rules.worlds import Array, bits, shares
+from lastalive.trouble_brewing._solver.prior import Deals, bag_chance, said
 
 AT_ONCE = 4_000  # Deals. Small arrays stay in the processor's cache.
 FOLK = len(TOWNSFOLK)
@@ -73,31 +73,35 @@ class Dealer:
         unnamed = np.count_nonzero(odds[:, :FOLK], axis=1) > 1
         self._first[unnamed, SOME] = odds[unnamed, :FOLK] @ self._is_left
         self._first[unnamed, :FOLK] = 0
-        self._roles = [np.flatnonzero(row) for row in self._first]
-        self._weights = self._look_ahead(self._first, self._ends)
+        self._roles = [row.nonzero()[0] for row in self._first]
 
     def _look_ahead(self, odds: Array, finishes: Array) -> list[Array]:
         """For each seat, by role and by the set used, the weight of the ways to finish."""
         weights = []
         for row, roles in zip(odds[::-1], self._roles[::-1]):
-            weights.append(row[roles, None] * np.append(finishes, 0)[self._after[roles]])
+            weights.append(row[roles, None] * np.append(finishes, 0).take(self._after[roles]))
             finishes = weights[-1].sum(axis=0)
         return weights[::-1]
 
-    def count(self) -> float:
-        """Roughly how many deals there are. It is zero only if there are none."""
+    @cached_property
+    def _ways(self) -> list[Array]:
         ways = 1.0 * (self._first > 0)
         for fib in 0, FIBBING:
             ways[:, fib + SOME] *= (self.odds[:, fib : fib + FOLK] > 0) @ self._is_left
-        return float(self._look_ahead(ways, self._ends > 0)[0][:, 0].sum())
+        return self._look_ahead(ways, self._ends > 0)
+
+    def count(self) -> float:
+        """Roughly how many deals there are. It is zero only if there are none."""
+        return float(self._ways[0][:, 0].sum())
 
     def every(self) -> Iterator[Deals]:
         """All the deals, some at a time."""
-        return self._deal(1, _each)
+        return self._deal(1, self._ways, _each)
 
     def draw(self, size: int, rng: np.random.Generator) -> Deals | None:
         """Independent draws. Some may fail and leave no deal, and if all do the result is None."""
-        parts = list(self._deal(size, lambda weights: _one(weights, rng)))
+        ahead = self._look_ahead(self._first, self._ends)
+        parts = list(self._deal(size, ahead, lambda weights: _one(weights, rng)))
         return Deals(*map(np.hstack, zip(*parts))) if parts else None
 
     def learn(self, deals: Deals, weights: Array) -> None:
@@ -115,11 +119,12 @@ class Dealer:
         doubt = max(0.5 / effective_size(weights), 0.001)  # So that no role is starved of draws.
         self._steer(self.odds * (wanted + doubt) / (drawn + doubt))
 
-    def _deal(self, size: int, choose: Chooser) -> Iterator[Deals]:
+    def _deal(self, size: int, ahead: list[Array], choose: Chooser) -> Iterator[Deals]:
         players = len(self.odds)
-        steps = [(self._seat, seat) for seat in range(players)]
+        steps: list[Callable[..., _Unfinished]]
+        steps = [partial(self._seat, seat, ahead[seat]) for seat in range(players)]
         may_be_some = self._first[:, [SOME, FIBBING + SOME]].any(axis=1)
-        steps += [(self._name, seat) for seat in np.flatnonzero(may_be_some).tolist()]
+        steps += [partial(self._name, seat) for seat in np.flatnonzero(may_be_some).tolist()]
         empty = _Unfinished(np.zeros((players, size), np.int8), np.zeros(size, int), np.ones(size))
         waiting = [(0, empty)]
         while waiting:
@@ -128,18 +133,17 @@ class Dealer:
                 pieces = np.array_split(np.arange(width), -(-width // AT_ONCE))
                 waiting += [(done, part.take(piece)) for piece in pieces[::-1]]
             elif width and done < len(steps):
-                step, seat = steps[done]
-                waiting.append((done + 1, step(part, seat, choose)))
+                waiting.append((done + 1, steps[done](part, choose)))
             elif width:
                 yield Deals(part.roles & FIBBING - 1, part.roles >= FIBBING, 1 / part.chance)
 
-    def _seat(self, part: _Unfinished, seat: int, choose: Chooser) -> _Unfinished:
-        option, columns, chance = choose(self._weights[seat].take(part.used, axis=1))
+    def _seat(self, seat: int, ahead: Array, part: _Unfinished, choose: Chooser) -> _Unfinished:
+        option, columns, chance = choose(ahead.take(part.used, axis=1))
         roles, used, earlier = part.take(columns)
         roles[seat] = self._roles[seat][option]
         return _Unfinished(roles, self._after[roles[seat], used], earlier * chance)
 
-    def _name(self, part: _Unfinished, seat: int, choose: Chooser) -> _Unfinished:
+    def _name(self, seat: int, part: _Unfinished, choose: Chooser) -> _Unfinished:
         """Where this seat is SOME Townsfolk, make it one that is left."""
         is_some = part.roles[seat] & FIBBING - 1 == SOME
         some = np.flatnonzero(is_some)

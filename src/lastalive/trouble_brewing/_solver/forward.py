@@ -56,6 +56,8 @@ class Batch(Referee[History]):
     @classmethod
     def join(cls, batches: list["Batch"]) -> "Batch":
         """Several batches of one record as one."""
+        if len(batches) == 1:
+            return batches[0]
         deals = Deals(*map(np.hstack, zip(*(batch.deals for batch in batches))))
         starts = np.cumsum([0] + [len(batch.deals.stands_for) for batch in batches])
         origin = np.hstack([batch.origin + start for batch, start in zip(batches, starts)])
@@ -128,7 +130,8 @@ class Batch(Referee[History]):
 
     def pass_on(self, victim: int, at_night: bool) -> None:
         """Where the victim is the Imp, the game goes on only in a new world for each heir."""
-        is_imp = self.worlds.demon[victim]
+        if not (is_imp := self.worlds.demon[victim]).any():
+            return
         survivors = np.flatnonzero(~is_imp)
         heirs, parents = np.nonzero(self.worlds.minions & is_imp)
         self.take(np.concatenate([survivors, parents]))

@@ -19,7 +19,7 @@ from lastalive.trouble_brewing._rules.script import (
     TOWNSFOLK,
     minions_among,
 )
-from lastalive.trouble_brewing._rules.worlds import Array
+from lastalive.trouble_brewing._rules.worlds import Array, bits
 
 Claims = list[tuple[int, ...]]
 TOWNSFOLK_BITS = (1 << len(TOWNSFOLK)) - 1
@@ -41,11 +41,6 @@ def said(record: Record) -> Claims:
     vague = dict(record.vague)
     names = [(claim,) if claim else vague.get(seat, ()) for seat, claim in enumerate(record.claims)]
     return [tuple(CODE[name] for name in among) for among in names]
-
-
-def bits(characters: Array) -> Array:
-    """For each deal, a number with a bit for each character in play."""
-    return np.bitwise_or.reduce(np.int32(1) << characters, axis=0)
 
 
 def prior(record: Record, model: Model, deals: Deals) -> Array:

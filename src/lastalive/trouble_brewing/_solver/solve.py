@@ -89,10 +89,8 @@ class Solution:
         return pd.DataFrame(told.values(), columns=["chance", "story"])
 
     def __repr__(self) -> str:
-        sampled = (
-            f"\nSampled: with 95% confidence, no Demon chance is out by over {self.error:.3f}."
-        )
-        return f"{self.seats.round(4).to_string(index=False)}{'' if self.exact else sampled}"
+        table = str(self.seats.round(4).to_string(index=False))
+        return table if self.exact else f"{table}\nSampled, with an error of {self.error:.3f}"
 
 
 def solve(
@@ -147,17 +145,11 @@ def nothing_found(search: Search) -> ValueError:
             f"none of {search.draws:,} sampled deals fits this record, though some other may. "
             f"{check}, or draw more samples"
         )
-    if model.fibs or model.lies:
-        return NoWorld(
-            f"no world fits this record, even if a good player's claim is false. {check}"
-        )
-    suspects = _fibbers(Search(record, replace(model, fibs=1), search.seed))
-    if suspects:
+    allows_fibs = model.fibs or model.lies
+    if not allows_fibs and (suspects := _fibbers(Search(record, replace(model, fibs=1)))):
         advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
         return NoWorld(f"no world fits this record. {advice} the chances", suspects)
-    return NoWorld(
-        f"no world fits this record, and we found no one false claim to explain it. {check}"
-    )
+    return NoWorld(f"no world fits this record, and we found no false claim to blame. {check}")
 
 
 def _fibbers(search: Search) -> tuple[str, ...]:

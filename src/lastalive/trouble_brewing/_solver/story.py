@@ -12,7 +12,7 @@ from lastalive.trouble_brewing._rules.worlds import Array, shares
 from lastalive.trouble_brewing._solver.forward import Batch
 from lastalive.trouble_brewing._solver.prior import Deals
 
-Poisonings = list[tuple[int, Sequence[int]]]  # Nights, each with the seats of which one was it.
+Poisonings = list[tuple[int, list[int]]]  # Nights, each with the seats of which one was it.
 
 
 def tell(record: Record, model: Model, fibbing: Array, dealt: Array, now: Array) -> str:

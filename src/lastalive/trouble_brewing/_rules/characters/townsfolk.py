@@ -47,4 +47,5 @@ class Mayor:
 
 def acts(worlds: Worlds, seat: Array, name: str) -> Array:
     """Whether this player is this character, and its ability works."""
-    return worlds.works(name) & (worlds.characters[seat] == CODE[name])
+    is_it = worlds.characters[seat] == CODE[name]
+    return is_it & worlds.works(name) if is_it.any() else is_it
