@@ -4,12 +4,13 @@ import io
 import sys
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lastalive._checks import printable
 from lastalive._files import decode
+from lastalive.cli import _brewing_words as words
 from lastalive.cli._common import (
     CORES,
     Csv,
@@ -18,19 +19,34 @@ from lastalive.cli._common import (
     chance_option,
     count_option,
     group,
+    note,
     print_table,
 )
 from lastalive.saving import write_whole
 
-app = group("Trouble Brewing, seat by seat: who is the Demon, and what is a bag worth?")
+if TYPE_CHECKING:
+    from lastalive.trouble_brewing import Model, Record
+
+app = group("Trouble Brewing, seat by seat: who is the Demon, and what should the town do?")
 MAX_BYTES = 10**6  # More than any record within the reader's own limit.
+
+File = Annotated[str, typer.Argument(help="A record of the game, or - for standard input.")]
+Real = Annotated[
+    bool, typer.Option("--real", help="A real table: good players may lie, and evil is a team.")
+]
 
 
 @app.command()
 def solve(
-    file: Annotated[str, typer.Argument(help="A record of the game, or - for standard input.")],
+    file: File,
+    real: Real = False,
+    why: Annotated[
+        bool, typer.Option("--why", help="The chief suspect's chance with each report left out.")
+    ] = False,
     worlds: Annotated[int, count_option("How many of the likeliest worlds to tell.")] = 3,
     fibs: Annotated[Fraction, chance_option("Chance that one good player fibs")] = Fraction(0),
+    samples: Annotated[int | None, count_option("Sample this many deals, in any case.")] = None,
+    seed: Seed = 0,
     plot: Annotated[Path | None, typer.Option(help="Draw the town square: a PNG or PDF.")] = None,
     csv: Csv = False,
 ) -> None:
@@ -42,37 +58,70 @@ def solve(
 
     if plot:
         _check_picture(plot)
-    with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
-        text = decode(stream.read(MAX_BYTES))
-    solution = trouble_brewing.solve(text, fibs=float(fibs))
+    record = _read(file)
+    solution = trouble_brewing.solve(record, _model(real), fibs=fibs, samples=samples, seed=seed)
     likeliest = solution.likeliest(worlds)
     if plot:
         from lastalive import plots
 
         plots.draw_square(solution)
         _save_picture(plot)
-    print_table(solution.seats, csv)
+    if why and csv:
+        print_table(solution.why(), csv)
+    else:
+        print_table(solution.seats if csv else words.rounded(solution.seats, solution.exact), csv)
+    _say([words.assumed(real, fibs), words.how_solved(solution, seed)], csv)
     if worlds and not csv:
-        fit = "Only one world fits" if solution.possible == 1 else "The likeliest worlds"
-        print(f"\n{fit}{f', of {solution.possible:,} that fit' * (solution.possible > 1)}:")
-        for chance, story in likeliest.itertuples(index=False):
-            print(f"{100 * chance:5.3g}%  {story}")
+        _say(words.stories(solution, likeliest), csv)
+    if why and not csv:
+        _say([words.case_against(solution)], csv)
+        table = solution.why()
+        print_table(words.rounded(table.drop(columns="error"), not table.error.any()), csv)
 
 
 @app.command()
-def bag(
-    characters: Annotated[list[str], typer.Argument(help="Every character in play, the Imp too.")],
+def advise(
+    file: File,
+    real: Real = False,
+    town: Annotated[
+        str, typer.Option(help="Who plays on: a reasoning, casual or random town.")
+    ] = "reasoning",
     games: Annotated[
-        int | None, count_option("Games for each row [default: 2000; fewer from 10 players]")
+        int | None, count_option("Games for each move [default: enough for 3 points]")
     ] = None,
     seed: Seed = 0,
     workers: Workers = CORES,
     csv: Csv = False,
 ) -> None:
-    """Good's chance with this bag and with an average one, for a random and a reasoning town."""
+    """Whom do we execute? Good's chance after each move that is open today."""
     from lastalive import trouble_brewing
 
-    print_table(trouble_brewing.bag_odds(characters, games, seed=seed, workers=workers), csv)
+    table = trouble_brewing.advise(
+        _read(file), _model(real), town=town, games=games, seed=seed, workers=workers
+    )
+    print_table(table if csv else table.drop(columns=["tied", "saint"]), csv)
+    _say([words.assumed(real), *words.best_move(table, town.strip().lower(), seed)], csv)
+
+
+@app.command()
+def bag(
+    characters: Annotated[list[str], typer.Argument(help="Every character in play, the Imp too.")],
+    real: Real = False,
+    games: Annotated[
+        int | None, count_option("Games for each row [default: 2000, or fewer if they are slow]")
+    ] = None,
+    seed: Seed = 0,
+    workers: Workers = CORES,
+    csv: Csv = False,
+) -> None:
+    """Good's chance with this bag and with an average one. --real adds the casual town."""
+    from lastalive import trouble_brewing
+
+    odds = trouble_brewing.bag_odds(
+        characters, games, model=_model(real), seed=seed, workers=workers
+    )
+    print_table(odds, csv)
+    _say([words.assumed(real), *words.verdicts(odds)], csv)
 
 
 @app.command()
@@ -103,6 +152,31 @@ def cheat_sheet(
     plots.cheat_sheet()
     _save_picture(file)
     print(f"Written to {printable(str(file))}")
+
+
+def _model(real: bool) -> "Model | None":
+    from lastalive.trouble_brewing import REAL_TABLE
+
+    return REAL_TABLE if real else None
+
+
+def _read(file: str) -> "Record":
+    from lastalive.trouble_brewing import read_record
+
+    with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
+        record = read_record(decode(stream.read(MAX_BYTES)))
+    for doubt in record.notes:
+        note(doubt)
+    return record
+
+
+def _say(lines: list[str], csv: bool) -> None:
+    """A paragraph under a table, or notes if the table is for a program."""
+    if csv:
+        for line in lines:
+            note(line)
+    else:
+        print("", *map(printable, lines), sep="\n")
 
 
 def _check_picture(path: Path) -> None:

@@ -1,8 +1,8 @@
 """Trouble Brewing, seat by seat: who is the Demon, and what is information worth?
 
-`solve` turns a record of claims, reports and deaths into each seat's chances under a `Model`
-of play. `play` and `simulate` run whole games on the same rules, for a town that sees only the
-record. README.md, beside this file, gives the record's format and the rulings. Blood on the
+`solve` turns a record of claims, reports and deaths into each seat's chances under a `Model` of
+play, and `advise` into today's best move. `play` and `simulate` run whole games on the same rules,
+for a town that sees only the record. README.md, beside this file, is the manual. Blood on the
 Clocktower is The Pandemonium Institute's game, and this study is unofficial.
 
 >>> game = play(7, "reasoning", seed=1)
@@ -10,6 +10,7 @@ Clocktower is The Pandemonium Institute's game, and this study is unofficial.
 True
 """
 
+from lastalive.trouble_brewing._play.advice import advise
 from lastalive.trouble_brewing._play.game import Game, play
 from lastalive.trouble_brewing._play.practice import deal
 from lastalive.trouble_brewing._play.runs import bag_odds, simulate, win_rate
@@ -36,6 +37,7 @@ __all__ = [
     "Solution",
     "Square",
     "Town",
+    "advise",
     "bag_odds",
     "deal",
     "play",

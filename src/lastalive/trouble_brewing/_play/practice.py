@@ -3,27 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from lastalive._checks import whole
+from lastalive._checks import flag, whole
 from lastalive._progress import progress
 from lastalive.trouble_brewing._play.game import Game, play_one, setting
-from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._record.record import Record, Supposition
+from lastalive.trouble_brewing._rules.model import valid_model
 from lastalive.trouble_brewing._rules.script import GOOD, MINIONS, minions_among, table_size
-from lastalive.trouble_brewing._solver.solve import solve
+from lastalive.trouble_brewing._solver.deals import Dealer
+from lastalive.trouble_brewing._solver.search import every_batch
+from lastalive.trouble_brewing._solver.solve import distinct
 
 MAX_TRIES = 10_000
+_PLAIN_TRIES = 200  # Games in which to look for a puzzle that needs no `Suppose`.
 _CANDIDATES = {1: 40, 2: 3, 3: 1}  # Puzzles compared, by the number of Minions.
+_HINTS = "supposed", "trusted", "not_in_play"  # The fields, with the least welcome first.
 
 
 def deal(players: int, day: int | None = None, *, puzzle: bool = False, seed: int = 0) -> Game:
     """A game of a random town, up to the morning of `day`, as one good player (Me) would note it.
 
     The default is day 2, or the last morning for a `puzzle`, which exactly one world fits.
-    Where the claims alone leave more, its record also gives hints: `Trust` and `Not in play`.
+    Where the claims alone leave more, its record also gives hints: `Trust` and `Not in play`, and
+    where even those seldom do, `Suppose`.
     """
-    players = table_size(players)
+    players, puzzle = table_size(players), flag("puzzle", puzzle)
     if day is not None or not puzzle:
         latest = players // 2 + 1  # Few games last longer.
         day = whole("day", 2 if day is None else day, 1, latest)
@@ -53,30 +60,41 @@ def _good_seats(game: Game) -> list[int]:
 
 def _fewest_hints(games: Iterator[Game], candidates: int) -> Iterator[Game]:
     """The best of some puzzles, or the first that needs no hint."""
+
+    def hints(game: Game) -> tuple[int, int]:
+        return len(game.record.supposed), len(game.record.trusted + game.record.not_in_play)
+
+    tried = (_as_puzzle(game, supposing=k >= _PLAIN_TRIES) for k, game in enumerate(games))
     puzzles = []
-    for game in islice(filter(None, map(_as_puzzle, games)), candidates):
+    for game in islice(filter(None, tried), candidates):
         puzzles.append(game)
-        if not game.record.trusted and not game.record.not_in_play:
+        if hints(game) == (0, 0):
             break
-    puzzles.sort(key=lambda game: len(game.record.trusted) + len(game.record.not_in_play))
-    return iter(puzzles)
+    return iter(sorted(puzzles, key=hints))
 
 
-def _as_puzzle(game: Game) -> Game | None:
+def _as_puzzle(game: Game, supposing: bool) -> Game | None:
     """Give every hint, and then take away each one that the solution can do without."""
-    trusted = tuple(seat for seat in _good_seats(game) if seat != game.record.me)
-    absent = tuple(sorted(name for name in (*MINIONS, "Drunk") if name not in game.characters))
-    record = replace(game.record, trusted=trusted, not_in_play=absent)
+    hidden = *MINIONS, "Drunk"
+    placed = [Supposition(s, name) for s, name in enumerate(game.characters) if name in hidden]
+    record = replace(
+        game.record,
+        supposed=tuple(placed * supposing),
+        trusted=tuple(seat for seat in _good_seats(game) if seat != game.record.me),
+        not_in_play=tuple(sorted(name for name in hidden if name not in game.characters)),
+    )
     if not _has_one_world(record):
         return None
-    for seat in trusted:
-        fewer = replace(record, trusted=tuple(s for s in record.trusted if s != seat))
-        record = fewer if _has_one_world(fewer) else record
-    for name in absent:
-        fewer = replace(record, not_in_play=tuple(n for n in record.not_in_play if n != name))
-        record = fewer if _has_one_world(fewer) else record
+    for field in _HINTS:
+        for hint in getattr(record, field):
+            rest: Any = tuple(other for other in getattr(record, field) if other != hint)
+            if _has_one_world(fewer := replace(record, **{field: rest})):
+                record = fewer
     return replace(game, record=record)
 
 
 def _has_one_world(record: Record) -> bool:
-    return solve(record).possible == 1
+    """Stops at the second world that it finds."""
+    batches = every_batch(record, model := valid_model(None), Dealer(record, model))
+    first = next(batches)
+    return len(distinct(first).weight) == 1 and next(batches, None) is None

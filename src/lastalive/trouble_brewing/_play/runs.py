@@ -1,6 +1,5 @@
 """Many games, on any number of processes, and good's share of them."""
 
-import pickle
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import partial
@@ -11,7 +10,7 @@ from lastalive._checks import whole
 from lastalive._parallel import run_jobs
 from lastalive._stats import wilson
 from lastalive.trouble_brewing._play.game import MAX_GAMES, Setting, play_one, setting
-from lastalive.trouble_brewing._play.towns import TOWNS, Strategy
+from lastalive.trouble_brewing._play.towns import TOWNS, Strategy, check_can_be_sent
 from lastalive.trouble_brewing._rules.bags import legal_bag
 from lastalive.trouble_brewing._rules.model import REAL_TABLE, Model
 from lastalive.trouble_brewing._rules.script import minions_among
@@ -38,7 +37,7 @@ def simulate(
     """
     run, games = setting(table, town, model, expects, seed), whole("games", games, 1, MAX_GAMES)
     if workers != 1 and executor is None:
-        _check_can_be_sent(run.town)
+        check_can_be_sent(run.town)
     jobs = [range(games)[first:][:_GAMES_IN_A_JOB] for first in range(0, games, _GAMES_IN_A_JOB)]
     with run_jobs(partial(_rows, run), jobs, len(jobs), "batch", workers, executor) as results:
         rows = [row for result in results for row in result]
@@ -51,15 +50,6 @@ def _rows(run: Setting, numbers: range) -> list[tuple[object, ...]]:
         (number, game.winner, game.ending, game.record.day, frozenset(game.characters))
         for number, game in zip(numbers, games)
     ]
-
-
-def _check_can_be_sent(town: Strategy) -> None:
-    try:
-        pickle.dumps(town)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        raise ValueError(
-            "this town cannot be sent to a worker; define it in a module, or use workers=1"
-        ) from None
 
 
 def win_rate(games: pd.DataFrame) -> dict[str, float]:
@@ -81,11 +71,13 @@ def bag_odds(
     """Good's chance with this bag and with the average bag of its size.
 
     The towns are the random and the reasoning one, and under `REAL_TABLE` the casual one too. Each
-    row plays `games` games: by default 2,000, but 500 from 10 players and 100 from 13.
+    row plays `games` games: by default 2,000 (1,000 under `REAL_TABLE`), but 500 from 10
+    players and 100 from 13.
     """
     bag = legal_bag(bag)
     towns = [town for town in TOWNS if town != "casual" or model == REAL_TABLE]
-    games = _USUAL_GAMES[minions_among(len(bag))] if games is None else games
+    if games is None:
+        games = min(_USUAL_GAMES[minions_among(len(bag))], 1_000 if model == REAL_TABLE else 2_000)
     run = partial(simulate, games=games, model=model, seed=seed, workers=workers, executor=executor)
     tables: dict[str, int | tuple[str, ...]] = {"this": bag, "average": len(bag)}
     return pd.DataFrame(

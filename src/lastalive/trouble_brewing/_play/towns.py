@@ -4,6 +4,7 @@ A town is any function from a `Square` to its next move: a `Shot`, a `Nomination
 or None to end the day with no execution. It is asked again until the day ends.
 """
 
+import pickle
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
@@ -126,3 +127,12 @@ def valid_town(town: object) -> Strategy:
             f"town must be 'casual', 'random', 'reasoning' or a function, not {show(town)}"
         )
     return town
+
+
+def check_can_be_sent(town: Strategy) -> None:
+    try:
+        pickle.dumps(town)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise ValueError(
+            "this town cannot be sent to a worker; define it in a module, or use workers=1"
+        ) from None

@@ -1,6 +1,7 @@
 """The record: what the town saw and supposes, as an immutable value that prints as text."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from lastalive._checks import whole
@@ -115,7 +116,7 @@ def _event_lines(event: Event, names: tuple[str, ...]) -> list[str]:
 
     match event:
         case Night():
-            return fate("dies") + [_report_line(report, names) for report in event.reports]
+            return fate("dies") + [report_line(report, names) for report in event.reports]
         case Shot():
             return [f"{names[event.shooter]} shoots {names[event.target]}", *fate("dies")]
         case Nomination():
@@ -125,7 +126,7 @@ def _event_lines(event: Event, names: tuple[str, ...]) -> list[str]:
             return fate("is executed")
 
 
-def _report_line(report: Report, names: tuple[str, ...]) -> str:
+def report_line(report: Report, names: tuple[str, ...]) -> str:
     speaker, named = names[report.speaker], [names[seat] for seat in report.seats]
     if report.character:
         return f"{speaker} learns {' or '.join(named)} is the {report.character}"
@@ -134,3 +135,21 @@ def _report_line(report: Report, names: tuple[str, ...]) -> str:
     if named:
         return f"{speaker} protects {named[0]}"
     return f"{speaker} learns {report.number}"
+
+
+def without_reports(record: Record) -> Iterator[tuple[str, Record]]:
+    """The record less each report, and less all of one player's, with words for what is gone."""
+    nights = [event for event in record.events if isinstance(event, Night)]
+    said = [(day, report) for day, night in enumerate(nights, 1) for report in night.reports]
+
+    def without(gone: list[tuple[int, Report]]) -> Record:
+        events = list(record.events)
+        for day, (k, night) in enumerate(zip(record._nights, nights), 1):
+            events[k] = Night(night.victim, tuple(r for r in night.reports if (day, r) not in gone))
+        return replace(record, events=tuple(events))
+
+    for day, report in said:
+        yield f"night {day}: {report_line(report, record.players)}", without([(day, report)])
+    for seat, name in enumerate(record.players):
+        if len(own := [(day, report) for day, report in said if report.speaker == seat]) > 1:
+            yield f"all that {name} reports", without(own)

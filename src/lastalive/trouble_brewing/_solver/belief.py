@@ -29,11 +29,12 @@ class Chances(NamedTuple):
 
 
 class Belief:
-    """Starts from `batch` if it is given one, and then never draws another."""
+    """It may be given a `batch` to start from, and the `dealer` to renew it if it is a sample."""
 
-    def __init__(self, model: Model, batch: Batch | None = None) -> None:
-        self.model, self.batch = model, batch
-        self._dealer: Dealer | None = None
+    def __init__(
+        self, model: Model, batch: Batch | None = None, dealer: Dealer | None = None
+    ) -> None:
+        self.model, self.batch, self._dealer = model, batch, dealer
         self._is_started = batch is not None
 
     def chances(self, record: Record, samples: int, rng: np.random.Generator) -> Chances:

@@ -73,6 +73,16 @@ class Batch(Referee[History]):
     def copy(self) -> "Batch":
         return replace(self, weight=self.weight.copy())
 
+    def resampled(self, size: int, rng: np.random.Generator) -> "Batch":
+        """`size` of these worlds with equal weight, each as often as its chance deserves."""
+        weights = self.weight.sum(axis=0)
+        totals = weights.cumsum()
+        evenly = (rng.random() + np.arange(size)) / size * totals[-1]
+        columns = totals.searchsorted(evenly, side="right")
+        deals = Deals(*(field[..., self.origin[columns]] for field in self.deals))
+        weight = self.weight.take(columns, axis=1) / weights[columns]
+        return Batch(self.record, deals, np.arange(size), self.worlds.columns(columns), weight)
+
     def catch_up(self, record: Record) -> "Batch":
         """Carry the worlds forward to the end of the record."""
         for event in record.events[len(self.record.events) :]:

@@ -30,7 +30,7 @@ class Search:
     """Loop over it once for batches of worlds, none of them empty. Then read `draws` and `error`.
 
     It draws `samples` deals if told to. Otherwise it lists them all if the work is within `quick`,
-    or else draws until the error is within `goal`.
+    or else draws until the error is within `goal`, but no more than `most`.
     """
 
     record: Record
@@ -39,32 +39,33 @@ class Search:
     samples: int | None = None
     goal: float = 0.025
     quick: int = QUICK
+    most: int = MOST_DRAWS
 
     def __post_init__(self) -> None:
+        self.dealer = Dealer(self.record, self.model)
         self.draws = 0  # None are drawn for an exact answer.
         # By the seat of the Demon, the sums of the weights and of their squares.
         self._sums, self._heaviest = np.zeros((2, len(self.record.players))), 0.0
 
     def __iter__(self) -> Iterator[Batch]:
-        dealer = Dealer(self.record, self.model)
-        deals = dealer.count()
+        deals = self.dealer.count()
         if deals and (self.samples or deals * _nights_of_work(self.record) > self.quick):
-            yield from self._sample(dealer)
+            yield from self._sample()
             if self._heaviest or self.samples or deals > LAST_RESORT:
                 return
             self.draws = 0
-        yield from every_batch(self.record, self.model, dealer)
+        yield from every_batch(self.record, self.model, self.dealer)
 
-    def _sample(self, dealer: Dealer) -> Iterator[Batch]:
+    def _sample(self) -> Iterator[Batch]:
         rng = np.random.Generator(np.random.PCG64(self.seed))
         for size in _TRIALS:
-            batch = trial(self.record, self.model, dealer, size, rng)
+            batch = trial(self.record, self.model, self.dealer, size, rng)
             if batch and effective_size(batch.by_deal()) > _WELL_STEERED * size:
                 break
-        wanted = self.samples or MOST_DRAWS
+        wanted = self.samples or self.most
         while self.draws < wanted and (self.samples or self.error > self.goal):
             self.draws += (size := min(AT_ONCE, wanted - self.draws))
-            if deals := dealer.draw(size, rng):
+            if deals := self.dealer.draw(size, rng):
                 batch = Batch.start(self.record, self.model, deals).catch_up(self.record)
                 if batch.weight.any():
                     self._tally(batch)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from lastalive._checks import Ratio, valid_seed, whole
-from lastalive._progress import watched
+from lastalive._progress import progress, watched
 from lastalive.trouble_brewing._record.checks import check_record
 from lastalive.trouble_brewing._record.reader import read_record
-from lastalive.trouble_brewing._record.record import Record
+from lastalive.trouble_brewing._record.record import Record, without_reports
 from lastalive.trouble_brewing._rules.model import Model, valid_model
 from lastalive.trouble_brewing._rules.script import IMP
 from lastalive.trouble_brewing._rules.worlds import Array
@@ -55,7 +55,7 @@ class Solution:
 
     def __init__(self, search: Search, found: list[_Found], weights: Array) -> None:
         self.record, self.model, self._found = search.record, search.model, found
-        self.samples, self.exact = search.draws, not search.draws
+        self.samples, self.exact, self._search = search.draws, not search.draws, search
         self.error = 0.0 if self.exact else search.error
         self._total = sum(part.weight.sum() for part in found)
         self._counted = sum(part.stands_for.sum() for part in found)
@@ -88,6 +88,20 @@ class Solution:
                 told[key] = min(chances[k], 1 - self.error), tell(self.record, self.model, *world)
         return pd.DataFrame(told.values(), columns=["chance", "story"])
 
+    def why(self) -> pd.DataFrame:
+        """What the case rests on: the chief suspect's chance (`demon`) with a report `left_out`.
+
+        The lowest comes first. A player with several reports also has a row for all of them.
+        """
+        suspect, rows = self.seats.demon.idxmax(), []
+        for words, record in progress(list(without_reports(self.record)), unit="report"):
+            solution = solve(
+                record, self.model, samples=self._search.samples, seed=self._search.seed
+            )
+            rows.append((words, solution.seats.demon[suspect], solution.error))
+        table = pd.DataFrame(rows, columns=["left_out", "demon", "error"])
+        return table.sort_values("demon", kind="stable", ignore_index=True)
+
     def __repr__(self) -> str:
         table = str(self.seats.round(4).to_string(index=False))
         return table if self.exact else f"{table}\nSampled, with an error of {self.error:.3f}"
@@ -113,7 +127,7 @@ def solve(
     search = Search(valid_record(record), model, valid_seed(seed), samples)
     found, weights = [], 0
     for batch in watched(search, unit=" batches"):
-        found.append(_distinct(batch))
+        found.append(distinct(batch))
         weights += seat_weights(batch)
     if not found:
         raise nothing_found(search)
@@ -124,7 +138,7 @@ def valid_record(record: str | Record) -> Record:
     return check_record(record) if isinstance(record, Record) else read_record(record)
 
 
-def _distinct(batch: Batch) -> _Found:
+def distinct(batch: Batch) -> _Found:
     """Sum over the poison and the red herring."""
     players, now = len(batch.deals.characters), batch.worlds.characters
     imps_as_number = 2 ** np.arange(players) @ (now == IMP)

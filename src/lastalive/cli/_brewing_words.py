@@ -1,0 +1,80 @@
+"""The sentences under the trouble-brewing commands' tables."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import hypot
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lastalive.trouble_brewing import Solution
+
+Table = Any  # A DataFrame. Importing pandas here would slow --help.
+
+
+def assumed(real: bool, fibs: Fraction = Fraction(0)) -> str:
+    if real:
+        return "Assumed: a real table, where good players may lie and evil plays as a team."
+    honest = "at most one good player lies" if fibs else "good players never lie"
+    return f"Assumed: the puzzles' convention, where {honest}. For a real table, add --real."
+
+
+def how_solved(solution: "Solution", seed: int) -> str:
+    if solution.exact:
+        return "The chances are exact for that model."
+    return (
+        f"Sampled from {solution.samples:,} deals with seed {seed}. With 95% confidence, every "
+        f"Demon chance is within {solution.error:.3f} of the exact one."
+    )
+
+
+def rounded(table: Table, exact: bool) -> Table:
+    """Sampled chances to two places, which never make a certainty of what is not one."""
+
+    def two_places(value: object) -> object:
+        if not isinstance(value, float):
+            return value
+        return "<0.01" if 0 < value < 0.01 else ">0.99" if 0.99 < value < 1 else f"{value:.2f}"
+
+    return table if exact else table.map(two_places)
+
+
+def stories(solution: "Solution", likeliest: Table) -> list[str]:
+    if not solution.exact:
+        heading = "The likeliest worlds in the sample:"
+    elif solution.possible > 1:
+        heading = f"The likeliest worlds, of {solution.possible:,} that fit:"
+    else:
+        heading = "Only one world fits:"
+    digits = 3 if solution.exact else 2
+    told = likeliest.itertuples(index=False)
+    percents = ((100 * min(p, 1 if solution.exact else 0.99), story) for p, story in told)
+    return [heading, *(f"{percent:5.{digits}g}%  {story}" for percent, story in percents)]
+
+
+def case_against(solution: "Solution") -> str:
+    chief = rounded(solution.seats, exact=False).loc[solution.seats.demon.idxmax()]
+    return f"{chief.player} is the chief suspect, at {chief.demon}. With a report left out:"
+
+
+def best_move(advice: Table, town: str, seed: int) -> Iterator[str]:
+    best, close = advice.iloc[0], advice[advice.tied]
+    yield f"Best, if a {town} town plays on (seed {seed}): {best.move}."
+    if len(close) > 1:
+        yield f"Too close to tell from it: {'; '.join(close.move[1:])}."
+    risky = advice[advice.saint >= 0.005].sort_values("saint", ascending=False)
+    risks = [f"{row.move}, {min(row.saint, 0.99):.0%}" for row in risky.itertuples()]
+    yield f"The risk of losing at once to a Saint: {'; '.join(risks) or 'under 1% for any move'}."
+
+
+def verdicts(odds: Table) -> Iterator[str]:
+    """For each town, by Newcombe's 95% interval for the difference of two rates."""
+    for town, rows in odds.groupby("town", sort=False):
+        this, usual = rows.itertuples()
+        gain = this.good_wins - usual.good_wins
+        low = gain - hypot(this.good_wins - this.low, usual.high - usual.good_wins)
+        high = gain + hypot(this.high - this.good_wins, usual.good_wins - usual.low)
+        verdict = "no different from an average bag"
+        if low > 0 or high < 0:
+            verdict = f"kinder to {'good' if low > 0 else 'evil'} than an average bag"
+        points = f"{100 * gain:+.0f} points, {100 * low:+.0f} to {100 * high:+.0f}"
+        yield f"For a {town} town ({points}), this bag is {verdict}."
