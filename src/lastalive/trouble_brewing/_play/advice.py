@@ -136,6 +136,7 @@ def _play(record: Record, town: Strategy, moves: list[Move | None], job: _Job) -
             )
             world = job.true.worlds.columns(k).but(poisoned=draw(picks, rng))
             square = Square(record, model, town_rng)
+            square.samples = _TOWN_WORLDS
             square._belief = Belief(model, job.weighs.copy(), copy(job.dealer))
             won.append(play_out(Storyteller(world, rng, record), town, square, move)[0] == "good")
     return np.reshape(won, (-1, len(moves))).astype(np.int8)

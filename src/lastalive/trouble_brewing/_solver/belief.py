@@ -14,7 +14,7 @@ from lastalive.trouble_brewing._solver.forward import Batch
 from lastalive.trouble_brewing._solver.search import every_batch, trial
 
 FEW = 60_000  # Deals: those of up to 12 players who all claim, and never lie.
-_WORN_OUT = 0.02  # A sample is drawn again once it is worth less than this share of its size.
+_WORN_OUT = 0.05  # A sample is drawn again once it is worth less than this share of its size.
 _TRIES = 3
 
 

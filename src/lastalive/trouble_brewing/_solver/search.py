@@ -22,7 +22,7 @@ MOST_DRAWS = 2_000_000
 LEAST_DOUBT = 0.002  # A sample leaves this much to the worlds that it may have missed.
 _TRIALS = 2_000, 2_000, 2_000, 4_000, 4_000, 8_000, 16_000, 32_000, 32_000  # Their sizes.
 _WELL_STEERED = 0.3  # What a draw is worth, against a perfect one.
-_ENOUGH_TO_LEARN = 30
+_ENOUGH_TO_LEARN = 10
 
 
 @dataclass
