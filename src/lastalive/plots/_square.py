@@ -1,68 +1,118 @@
 """The town square: the seats in their circle, each with its chances."""
 
+import logging
 import textwrap
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import Circle, Wedge
 
+from lastalive._checks import printable
 from lastalive.plots._style import EVIL, GREY, axes
-from lastalive.trouble_brewing import Solution
+from lastalive.trouble_brewing import Execution, Night, Nomination, Record, Shot, Solution
 
 KEY = "Number and shade:\nthe chance of being the Demon\n\nRing: the chance of being evil"
+DEATHS = {Night: "died", Execution: "executed", Nomination: "executed", Shot: "shot"}
 
 
 def draw_square(solution: Solution) -> Axes:
-    """Draw the seats clockwise from the top, with their claims, their chances and the dead."""
-    seats = solution.seats
+    """Draw the seats clockwise from the top, with their claims, their chances and the dead.
+
+    A letter that the font lacks is drawn as a box, with one warning that names the players.
+    """
+    seats, record = solution.seats, solution.record
     ax = axes("", height=6.8)
     ax.set(xlim=(-1.85, 1.85), ylim=(-1.5, 1.5), aspect="equal")
     ax.set_axis_off()
-    title = textwrap.fill(f"Day {max(solution.record.day, 1)}: {_verdict(solution)}", 72)
+    names, deaths = _drawable(record.players), _deaths(record)
+    title = textwrap.fill(f"Day {max(record.day, 1)}: {_verdict(solution, names)}", 72)
     ax.figure.suptitle(title, x=0.01, ha="left", parse_math=False)
-    ax.text(0, 0, KEY, ha="center", va="center", color="#555555")
+    ax.text(0, 0, KEY + _sampling(solution), ha="center", va="center", color="#555555")
     radius = min(0.24, 2.7 / len(seats))
     for seat in seats.itertuples():
         angle = 2 * np.pi * seat.Index / len(seats)
         x, y = np.sin(angle), np.cos(angle)
-        _token(ax, (x, y), radius, seat)
-        name = textwrap.fill(seat.player, 16) + " (me)" * (seat.Index == solution.record.me)
+        words = deaths.get(seat.Index) or _percent(seat.demon, solution.exact)
+        _token(ax, (x, y), radius, seat, words)
+        name = textwrap.fill(names[seat.Index], 16) + " (me)" * (seat.Index == record.me)
+        claim = record.claim(seat.Index) or "no claim"
         ax.annotate(
-            f"{name}\n{seat.claim or 'no claim'}",
+            f"{name}\n{textwrap.fill(claim, 16, max_lines=3, placeholder=' ...')}",
             ((1.07 + radius) * x, (1.07 + radius) * y),
-            ha="center" if abs(x) < 0.3 else "left" if x > 0 else "right",
+            ha="center" if abs(x) < 0.1 else "left" if x > 0 else "right",
             va="center" if abs(y) < 0.6 else "bottom" if y > 0 else "top",
             color="black" if seat.alive else GREY,
-            size=11,
+            size=11 if len(seats) < 12 else 9.5,
             parse_math=False,
         )
     return ax
 
 
-def _token(ax: Axes, centre: tuple[float, float], radius: float, seat: Any) -> None:
-    shade = colormaps["Oranges"](0.85 * seat.demon) if seat.alive else "#E4E4E4"
+def _drawable(players: tuple[str, ...]) -> list[str]:
+    """The names with a box for each letter that the font lacks, and then the seat's number."""
+    usual, bold = (get_font(findfont(FontProperties(weight=w))) for w in ("normal", "bold"))
+    letters = usual.get_charmap().keys() & bold.get_charmap().keys()
+    names, lacking = list(players), []
+    for seat, name in enumerate(players):
+        if (drawn := "".join(c if ord(c) in letters else "□" for c in name)) != name:
+            names[seat] = f"{drawn} (seat {seat + 1})"
+            lacking.append(printable(name))
+    if lacking:
+        logging.getLogger(__name__).warning(
+            "The picture's font cannot draw %s.", ", ".join(lacking)
+        )
+    return names
+
+
+def _deaths(record: Record) -> dict[int, str]:
+    """How and when each of the dead died. A later execution of the body changes nothing."""
+    deaths, day = dict[int, str](), 0
+    for event in record.events:
+        day += isinstance(event, Night)
+        if event.victim is not None:
+            when = f"{'night' if isinstance(event, Night) else 'day'} {day}"
+            deaths.setdefault(event.victim, f"{DEATHS[type(event)]}\n{when}")
+    return deaths
+
+
+def _token(ax: Axes, centre: tuple[float, float], radius: float, seat: Any, words: str) -> None:
+    at_night = words.startswith(DEATHS[Night])
+    shade = "#555555" if at_night else "#E4E4E4"
+    shade = colormaps["Oranges"](0.85 * seat.demon) if seat.alive else shade
     ax.add_patch(Circle(centre, radius, facecolor="white", edgecolor="#CCCCCC"))
     ax.add_patch(Circle(centre, 0.82 * radius, facecolor=shade, edgecolor="#CCCCCC"))
     if seat.evil > 0:
         ax.add_patch(Wedge(centre, radius, 90 - 360 * seat.evil, 90, width=0.18 * radius, fc=EVIL))
-    words = _percent(seat.demon) if seat.alive else "dead"
-    ink = "white" if seat.demon > 0.6 else "black" if seat.alive else "#555555"
-    weight = "bold" if seat.alive else "normal"
-    ax.text(*centre, words, ha="center", va="center", color=ink, size=62 * radius, weight=weight)
+    ink = "white" if at_night or seat.demon > 0.6 else "black"
+    size, weight = (62 * radius, "bold") if seat.alive else (42 * radius, "normal")
+    ax.text(*centre, words, ha="center", va="center", color=ink, size=size, weight=weight)
 
 
-def _verdict(solution: Solution) -> str:
+def _verdict(solution: Solution, names: list[str]) -> str:
     best = solution.seats.demon.max()
-    names = solution.seats.player[solution.seats.demon > best - 1e-9].tolist()
-    if len(names) > 1:
-        return f"{len(names)} players are the likeliest Demon, at {_percent(best)} each"
-    if best == 1:
-        return f"{names[0]} is the Demon"
-    return f"{names[0]} is the likeliest Demon, at {_percent(best)}"
+    tied = [name for name, chance in zip(names, solution.seats.demon) if chance > best - 1e-9]
+    chance = _percent(best, solution.exact)
+    if len(tied) > 1:
+        return f"{len(tied)} players are the likeliest Demon, at {chance} each"
+    if chance == "100%":
+        return f"{tied[0]} is the Demon"
+    return f"{tied[0]} is the likeliest Demon, at {chance}"
 
 
-def _percent(chance: float) -> str:
-    """Only the impossible is 0%, and only the certain is 100%."""
-    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+def _sampling(solution: Solution) -> str:
+    if solution.exact:
+        return ""
+    points = max(1, np.ceil(100 * solution.error))
+    return (
+        f"\n\nSampled: numbers are within\n{points:.0f} point{'s' * int(points > 1)} (a 95% bound)"
+    )
+
+
+def _percent(chance: float, exact: bool) -> str:
+    """Only the impossible is 0%, and only the certain is 100%. A sample shows neither."""
+    if exact and chance in (0, 1):
+        return f"{chance:.0%}"
+    return "<1%" if chance <= 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
