@@ -53,7 +53,8 @@ def test_the_square_shows_names_as_text_and_the_chances():
     ax = plots.draw_square(tb.solve(TEXT.replace("Bo", r"$\bo$")))
     ax.figure.canvas.draw()
     words = [text.get_text() for text in ax.texts]
-    assert {"$\\bo$\nLibrarian", "76%", "0%"} <= set(words) and words.count("dead") == 4
+    assert {"$\\bo$\nLibrarian", "76%", "0%"} <= set(words)
+    assert sum(word.startswith(("died", "executed", "shot")) for word in words) == 4
     plt.close()
 
 

@@ -30,7 +30,7 @@ from lastalive.trouble_brewing._solver.solve import nothing_found, solve, valid_
 MARGIN = 0.03  # On the difference between the best move and any other.
 _FIRST_GAMES, _GAMES_IN_A_JOB = 200, 50
 _MOST_GAMES = ceil((Z95 / MARGIN) ** 2)  # Enough even if two moves never end alike.
-_TOWN_WORLDS = 400
+_TOWN_WORLDS, _MOST_WORLDS = 400, 500_000
 
 
 class _Job(NamedTuple):
@@ -64,7 +64,8 @@ def advise(
     if workers != 1 and executor is None:
         check_can_be_sent(strategy)
     moves = _open_moves(record)
-    search = Search(record, model, seed, goal=0.012, quick=500_000, most=500_000)
+    goal = max(0.012, 0.5 / (games or MAX_GAMES) ** 0.5)  # Well within the games' own error.
+    search = Search(record, model, seed, goal=goal, quick=_MOST_WORLDS, most=_MOST_WORLDS)
     if not (batches := list(watched(search, unit=" batches"))):
         raise nothing_found(search)
     pool = Batch.join(batches)

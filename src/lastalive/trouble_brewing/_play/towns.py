@@ -114,7 +114,7 @@ def _suspect(square: Square, seats: Sequence[int], reasons: bool, saint_cost: fl
     return seats[int(square.rng.integers(len(seats)))]
 
 
-TOWNS = {"random": Town(skill=0), "casual": Town(skill=0.4), "reasoning": Town(skill=1)}
+TOWNS = {"random": Town(skill=0), "casual": Town(skill=0.1), "reasoning": Town(skill=1)}
 
 
 def valid_town(town: object) -> Strategy:
