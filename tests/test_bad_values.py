@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from lastalive import clocktower as ct
 from lastalive import night_king as nk
+from lastalive import trouble_brewing as tb
 from lastalive import werewolf as ww
 from lastalive._stats import wilson
 from lastalive.chain import Chain, End
@@ -19,6 +20,8 @@ from tests.werewolf.helpers import LOGS
 SETUP, COIN = ct.Setup(7), Chain(lambda _: {End("heads"): 1, End("tails"): 1}, 0)
 ARMIES = {"living": 120, "dead": 100, "duel": 0.5}
 ARENA = {"players": 5, "games": 120, "seed": 120, "workers": 1}
+RECORD, BAG = tb.deal(5).record, "Chef Monk Mayor Spy Imp"
+RUN = {"games": 20, "seed": 120, "workers": 1}
 # Each entry point, with good values. An int stands for a count and a float for a ratio.
 CALLS = {
     "Chain": (lambda **k: Chain(lambda _: End(1), 0, **k).odds(), {"max_states": 120}),
@@ -54,6 +57,21 @@ CALLS = {
     ),
     "arena": (lambda **k: ww.arena("random", "random", **k), ARENA),
     "compare": (lambda **k: ww.compare("random", "random", "random", **k), ARENA),
+    "Model": (tb.Model, {"lies": 0.5, "quiet": 0.5, "sight": 0.5, "blames_imp": 0.5}),
+    "Town": (tb.Town, {"skill": 0.5}),
+    "Town.pass_at": (lambda count: tb.Town(pass_at=[count]), {"count": 4}),
+    "tb.solve": (lambda **k: tb.solve(RECORD, **k).seats, {"seed": 120}),
+    "likeliest": (lambda **k: tb.solve(RECORD).likeliest(**k), {"worlds": 3}),
+    "Execution": (
+        lambda seat: tb.solve(RECORD.morning(1).then(tb.Execution(seat))).seats,
+        {"seat": 2},
+    ),
+    "morning": (RECORD.morning, {"day": 1}),
+    "play": (lambda **k: tb.play(5, **k), {"seed": 120, "game": 120}),
+    "tb.simulate": (lambda **k: tb.simulate(5, **k), RUN),
+    "bag_odds": (lambda **k: tb.bag_odds(BAG, 5, **k), {"seed": 120, "workers": 1}),
+    "advise": (lambda **k: tb.advise(RECORD, games=5, **k), {"seed": 120, "workers": 1}),
+    "deal": (tb.deal, {"players": 5, "seed": 120}),
     "Log.view": (lambda **k: ww.read_log(LOGS[-1]).view(**k).alive, {"seat": 1, "day": 1}),
 }
 never_right = st.sampled_from(
@@ -101,6 +119,16 @@ def test_arguments_that_are_objects(value):
         ct.suspicion_formula,
         ct.basic_formula,
         ct.basic_table,
+        tb.solve,
+        tb.advise,
+        tb.bag_odds,
+        lambda v: tb.solve(RECORD, v),
+        lambda v: tb.solve(RECORD, samples=v),
+        lambda v: tb.solve(RECORD, fibs=[v]),
+        lambda v: tb.advise(RECORD, games=v),
+        lambda v: tb.advise(RECORD, town=v),
+        lambda v: tb.Town(skip_day_1=[v]),
+        lambda v: tb.deal(5, puzzle=str(v)),
         ww.KillerQueen,
         ww.Sleuth,
         ww.fit,

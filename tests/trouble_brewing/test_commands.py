@@ -12,6 +12,7 @@ import pytest
 from lastalive import plots
 from lastalive import trouble_brewing as tb
 from lastalive.cli import run
+from lastalive.cli._brewing_words import verdicts
 
 EXAMPLE = Path(__file__).parents[2] / "notebooks" / "example_game.txt"
 TEXT = EXAMPLE.read_text("utf-8")
@@ -30,6 +31,56 @@ def test_solve_prints_the_solver_s_table(tmp_path, capsys, encoding):
     assert list(table) == ["player", "claim", "alive", "demon", "evil", "drunk"]
     assert list(table.player[1:3]) == ["Zoë", "'=1+1"]
     assert list(table.demon) == pytest.approx(list(tb.solve(TEXT, fibs=0.1).seats.demon))
+
+
+def test_solve_says_what_it_assumed_and_how_sure_it_is(capsys):
+    plain = output(capsys, "solve", EXAMPLE, "--why")
+    assert "puzzles' convention" in plain and "are exact" in plain
+    assert "Bo is the chief suspect, at 0.76" in plain and "all that Di reports" in plain
+    real = output(capsys, "solve", EXAMPLE, "--real", "--samples", 9000)
+    assert "a real table" in real and "Sampled from 9,000 deals with seed 0" in real
+
+
+def test_a_sampled_answer_never_prints_as_a_certainty(tmp_path, capsys):
+    (file := tmp_path / "game.txt").write_text(str(tb.deal(7, puzzle=True).record))
+    printed = output(capsys, "solve", file, "--samples", 5000)
+    assert ">0.99" in printed and "1.00" not in printed and "100%" not in printed
+
+
+def test_notes_and_every_error_are_printed(tmp_path, capsys):
+    file, start = tmp_path / "game.txt", "seats a b c d e f\na: virgin\n"
+    file.write_text(start + "D1\nb nominates a\nb is executed\n")
+    assert run(["trouble-brewing", "solve", str(file)]) == 0
+    assert capsys.readouterr().err.startswith("note: line 5: ")
+    file.write_text(start + "b: chfe\nc: munk\n")
+    assert run(["trouble-brewing", "solve", str(file)]) == 1
+    lines = capsys.readouterr().err.splitlines()
+    assert "line 3" in lines[-2] and "Chef" in lines[-2] and "line 4" in lines[-1]
+
+
+def test_advise_names_the_best_move_its_rivals_and_the_saint(tmp_path, capsys):
+    (file := tmp_path / "game.txt").write_text(TEXT.replace("Butler", "Saint"))
+    arguments = "advise", file, "--games", 20, "--workers", 1
+    table = pd.read_csv(io.StringIO(output(capsys, *arguments, "--csv")))
+    assert list(table)[:4] == ["move", "good_wins", "low", "high"] and table.tied[1]
+    printed = output(capsys, *arguments)
+    assert f"(seed 0): {table.move[0]}.\nToo close to tell from it: {table.move[1]}" in printed
+    assert f"Saint: execute Ann, {table.saint.max():.0%}." in printed
+
+
+@pytest.mark.parametrize(
+    "wins, verdict", [(70, "kinder to good"), (30, "kinder to evil"), (62, "no different")]
+)
+def test_a_bag_s_verdict_follows_the_interval(wins, verdict):
+    runs = [pd.DataFrame({"winner": ["good"] * n + ["evil"] * (100 - n)}) for n in (wins, 50)]
+    odds = pd.DataFrame({"town": "casual", **tb.win_rate(games)} for games in runs)
+    assert verdict in next(verdicts(odds))
+
+
+def test_bag_at_a_real_table_adds_the_casual_town(capsys):
+    printed = output(capsys, "bag", "chef monk mayor spy imp", "--real", "--games", 4).splitlines()
+    assert [line.split()[2] for line in printed[-3:]] == ["random", "casual", "reasoning"]
+    assert printed[-1].endswith("no different from an average bag.")
 
 
 def test_a_dealt_puzzle_can_be_piped_to_solve(capsys):
@@ -74,6 +125,10 @@ def test_bag_prints_both_towns_and_the_average_bag(capsys):
         ("solve game.txt --plot game.txt", "must end in .png or .pdf"),
         ("solve game.txt --plot nowhere/a.png", "a.png: No such file"),
         ("solve game.txt --fibs 2", "fibs must be from 0 to 1"),
+        ("solve game.txt --fibs 1e999", "fibs must be from 0 to 1"),
+        ("solve game.txt --samples 0", "samples must be from 1"),
+        ("advise game.txt --town clever", "'casual', 'random', 'reasoning'"),
+        ("advise game.txt --games 0", "games must be from 1"),
         ("solve game.txt --worlds -1", "worlds must be from 0"),
         ("solve latin.txt", "line 1: this line is not plain text; save the file as UTF-8"),
         ("bag Chef Monk Mayor Baron Imp", "a Baron needs 2 Outsiders at 5 players"),

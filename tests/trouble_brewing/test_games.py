@@ -149,7 +149,7 @@ def test_a_bag_s_order_and_spelling_change_nothing():
     assert ((table.low <= table.good_wins) & (table.good_wins <= table.high)).all()
 
 
-@pytest.mark.parametrize("players, day", [(5, 1), (7, None), (10, 4)])
+@pytest.mark.parametrize("players, day", [(5, 1), (7, None), (10, 4), (15, 1)])
 def test_a_puzzle_has_one_solution_and_it_is_the_truth(players, day):
     game = tb.deal(players, day, puzzle=True)
     solution = tb.solve(str(game.record))

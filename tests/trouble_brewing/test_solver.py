@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lastalive import trouble_brewing as tb
-from tests.trouble_brewing.twin import Twin
+from tests.trouble_brewing.twin import GOOD, Twin
 
 # Every number differs from the default and from the others, and rare play is common.
 ODD = tb.Model(
@@ -25,6 +25,7 @@ ODD = tb.Model(
     blunder=0.05,
     stray=0.4,
 )
+TEAM = replace(ODD, lies=0.22, quiet=0.17, shown=0.6, sight=0.55, blames_imp=0.2, blames_good=1.7)
 CHANCES = ["demon", "evil", "drunk"]
 
 
@@ -82,11 +83,46 @@ def test_the_twin_agrees_on_fibs(game):
     assert_twins_agree(without_claims(record, [4]) if game == 1 else record, model)
 
 
+@pytest.mark.parametrize("players, games", [(5, 8), (7, 12), (8, 4)])
+def test_the_twin_agrees_on_evil_as_a_team(players, games):
+    model = replace(TEAM, lies=0, quiet=0)
+    for game in range(games):
+        assert_twins_agree(tb.play(players, "random", model=model, game=game).record, model)
+
+
+@pytest.mark.parametrize("game", range(6))
+def test_the_twin_agrees_on_many_liars(game):
+    """Trusting two of the five keeps the twin quick."""
+    model = replace(TEAM, lies=0.4, fibs=0.3 * (game % 2))
+    played = tb.play(5, "random", model=model, seed=4, game=game)
+    good = [seat for seat, name in enumerate(played.characters) if name in GOOD]
+    me = None if good[0] in played.fibbers else good[0]
+    assert_twins_agree(replace(played.record, me=me, trusted=tuple(good[:2])), model)
+
+
 @pytest.mark.parametrize(
-    "players, model", [(7, tb.Model()), (6, ODD), (5, replace(ODD, fibs=0.5))], ids=range(3)
+    "lines",
+    [
+        "Di claims Monk or Saint or Chef; Ed claims Outsider",
+        "Di claims Townsfolk; Ed claims Saint; In play: Poisoner",
+        "Di claims Monk; In play: Soldier, Spy; Suppose: Bo is not the Drunk, Cy is evil",
+        "Di claims Chef or Mayor; Ed claims Butler; Suppose: Ed is the Imp, Bo is good",
+        "Di claims Chef or Mayor; Ed claims Butler; Suppose: Di is not the Imp, Di is evil",
+    ],
+)
+def test_the_twin_agrees_on_vague_claims_and_suppositions(lines):
+    text = "Seats: Ann, Bo, Cy, Di, Ed, Flo; Ann claims Empath; Bo claims Chef; Cy claims Slayer"
+    text += f"; Flo claims Mayor; {lines}; Night 1; Ann learns 1; Bo learns 0; Night 2; Cy dies"
+    assert_twins_agree(tb.read_record(text.replace("; ", "\n")), replace(TEAM, lies=0))
+
+
+@pytest.mark.parametrize(
+    "players, model",
+    [(7, tb.Model()), (6, ODD), (5, replace(ODD, fibs=0.5)), (6, TEAM), (8, tb.REAL_TABLE)],
+    ids=range(5),
 )
 def test_chances_are_calibrated_and_never_zero_for_the_truth(players, model):
-    said, happened = [], []
+    said, happened, samples = [], [], 3_000 if model.lies else None
     for number in range(300):
         game = tb.play(players, "random", model=model, seed=3, game=number)
         game = game.morning(min(game.record.day, 2))
@@ -96,7 +132,7 @@ def test_chances_are_calibrated_and_never_zero_for_the_truth(players, model):
                 [seat == game.demon, kind in ("Minion", "Demon"), name == "Drunk"]
                 for seat, (name, kind) in enumerate(zip(game.characters, kinds))
             ]
-            said.append(tb.solve(game.record, model).seats[CHANCES].to_numpy())
+            said.append(tb.solve(game.record, model, samples=samples).seats[CHANCES].to_numpy())
             happened.append(truth)
     said, happened = np.array(said), np.array(happened)
     assert said[happened].min() > 0 and said[~happened].max() < 1
@@ -130,14 +166,10 @@ def test_the_likeliest_worlds_add_up_and_include_the_truth():
     assert solution.counted.sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize("players, silent, fibs", [(9, 4, 0), (12, 2, 0), (9, 3, 0.1), (15, 9, 0)])
-def test_too_many_silent_seats_are_refused(players, silent, fibs):
-    record = without_claims(tb.play(players, "random").record, range(silent))
-    with pytest.raises(ValueError, match=f"{silent} of the {players} players have not claimed"):
-        tb.solve(record, fibs=fibs)
-
-
-@pytest.mark.parametrize("players, silent, fibs", [(9, 3, 0), (12, 1, 0), (10, 0, 0.1), (13, 0, 0)])
+@pytest.mark.parametrize(
+    "players, silent, fibs",
+    [(9, 3, 0), (12, 1, 0), (10, 0, 0.1), (13, 0, 0), (9, 3, 0.1), (15, 15, 0)],
+)
 def test_large_records_keep_the_truth(players, silent, fibs):
     game = tb.play(players, "random", model=tb.Model(fibs=10 * fibs), seed=5)
     seats = tb.solve(without_claims(game.record, range(silent)), fibs=fibs).seats
@@ -146,7 +178,16 @@ def test_large_records_keep_the_truth(players, silent, fibs):
 
 
 @pytest.mark.parametrize(
-    "habit", [{"noise": 2}, {"stray": 0}, {"kills": {"Mnok": 1}}, {"kills": 3}, {"fibs": "0.1"}]
+    "habit",
+    [
+        {"lies": 1},
+        {"blames_imp": 0},
+        {"noise": 2},
+        {"stray": 0},
+        {"kills": {"Mnok": 1}},
+        {"kills": 3},
+        {"fibs": "0.1"},
+    ],
 )
 def test_a_bad_model_names_its_fault(habit):
     with pytest.raises(ValueError, match=f"{next(iter(habit))}|did you mean Monk"):

@@ -1,0 +1,79 @@
+"""Sampled answers: against exact ones, and what they may and may not say."""
+
+import numpy as np
+import pytest
+
+from lastalive import trouble_brewing as tb
+from lastalive.trouble_brewing._solver import search
+from tests.trouble_brewing.test_solver import CHANCES, without_claims
+
+SILENT = "Seats: " + ", ".join("ABCDEFGHIJKLMNO")
+
+
+@pytest.mark.parametrize("players, model", [(5, tb.REAL_TABLE), (9, tb.Model(fibs=0.3))])
+def test_the_error_bounds_the_distance_from_the_exact_answer(players, model):
+    ratios = []
+    for game in range(10):
+        record = without_claims(tb.play(players, "random", model=model, game=game).record, [1])
+        exact, sampled = tb.solve(record, model), tb.solve(record, model, samples=8_000)
+        assert exact.exact and exact.error == 0 and not sampled.exact and sampled.samples == 8_000
+        ratios.append((sampled.seats.demon - exact.seats.demon).abs().max() / sampled.error)
+        assert np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max() < 0.06
+        best = [found.likeliest(1).chance[0] for found in (sampled, exact)]
+        assert best[0] == pytest.approx(best[1], rel=0.15)
+    assert np.median(ratios) > 0.25 and sorted(ratios)[-2] < 1  # Neither slack nor false.
+
+
+def test_a_sample_estimates_the_number_of_worlds():
+    record = tb.deal(8, 1).record
+    exact, sampled = tb.solve(record), tb.solve(record, samples=20_000)
+    assert sampled.possible == pytest.approx(exact.possible, rel=0.1)
+    assert list(sampled.counted) == pytest.approx(list(exact.counted), abs=0.03)
+    assert sampled.likeliest(50).story.is_unique
+
+
+def test_a_large_record_is_sampled_unasked_and_the_seed_fixes_it():
+    first, again, other = (tb.solve(SILENT, tb.REAL_TABLE, seed=seed) for seed in (0, 0, 1))
+    assert not first.exact and 0 < first.error <= 0.025
+    assert first.seats.equals(again.seats) and not first.seats.equals(other.seats)
+    assert (first.seats.demon - 1 / 15).abs().max() < first.error
+
+
+def test_a_sample_is_certain_only_of_what_the_record_says_outright():
+    puzzle = tb.deal(7, puzzle=True)
+    record, solution = puzzle.record, tb.solve(puzzle.record, samples=5_000)
+    doubted = [seat for seat in record.alive if seat not in (record.me, *record.trusted)]
+    demon = solution.seats.demon
+    assert demon[puzzle.demon] > 0.99 and solution.likeliest().chance[0] < 1
+    assert demon[doubted].between(0, 1, "neither").all() and not demon.drop(doubted).any()
+    assert demon.sum() == pytest.approx(1) and solution.seats.evil.sum() == pytest.approx(2)
+
+
+def test_a_sample_that_finds_nothing_does_not_say_that_nothing_fits(monkeypatch):
+    puzzle = tb.deal(9, puzzle=True).record
+    monkeypatch.setattr(search, "_TRIALS", [])
+    with pytest.raises(ValueError, match="none of 1 sampled deals fits") as caught:
+        tb.solve(puzzle, samples=1)
+    assert not isinstance(caught.value, tb.NoWorld)
+    unlucky = search.Search(puzzle, tb.Model(), quick=0, most=1)
+    assert list(unlucky) and not unlucky.draws  # It fell back on listing them.
+
+
+def test_twenty_days_without_a_death_are_sampled():
+    claims = str(tb.play(15, "random").record.morning(1))
+    assert not tb.solve(f"{claims}\nNight 20").exact
+
+
+def test_why_solves_the_record_without_each_report():
+    text = "seats a b c d e\na: empath 2, 2\nb: chef 1\nc: soldier\nd: mayor\ne: monk\nme: a"
+    solution = tb.solve(text)
+    suspect, table = solution.seats.demon.idxmax(), solution.why()
+    less = {
+        "night 1: a learns 2": ("2, 2", "?, 2"),
+        "night 2: a learns 2": ("2, 2", "2\nN2"),
+        "night 1: b learns 1": ("chef 1", "chef"),
+        "all that a reports": (" 2, 2", "\nN2"),
+    }
+    expected = {k: tb.solve(text.replace(*edit)).seats.demon[suspect] for k, edit in less.items()}
+    assert dict(zip(table.left_out, table.demon)) == pytest.approx(expected)
+    assert table.demon.is_monotonic_increasing
