@@ -5,53 +5,39 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from lastalive import plots
-from lastalive import trouble_brewing as tb
 
 
-def chances_by_morning(record: tb.Record, model: tb.Model) -> pd.DataFrame:
-    """Each player's chance of being the Demon: a row for each morning."""
-    days = pd.RangeIndex(1, record.day + 1, name="morning")
-    rows = [tb.solve(record.morning(day), model).seats.set_index("player").demon for day in days]
-    return pd.DataFrame(rows, index=days)
+def by_player(solutions: dict) -> pd.DataFrame:
+    """A row of Demon chances for each solution."""
+    rows = {name: found.seats.set_index("player").demon for name, found in solutions.items()}
+    return pd.DataFrame(rows).T
 
 
 def draw_mornings(chances: pd.DataFrame) -> None:
-    last = chances.iloc[-1]
-    title = f"Suspicion settles on {last.idxmax()}"
-    ax = plots.axes(title, "Morning", "Chance of being the Demon", percent="y", height=3.6)
-    for player, line in chances.items():
-        colour = plots.EVIL if player == last.idxmax() else plots.GREY
-        ax.plot(line, marker="o", color=colour, alpha=1 if last[player] else 0.35, clip_on=False)
-        if last[player]:
-            place, words = (len(chances), last[player]), f"{player} {last[player]:.0%}"
-            ax.annotate(words, place, (8, -3), textcoords="offset points", color=colour)
-    ax.set(ylim=(0, 1), xlim=(0.9, len(chances) + 0.3))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    """A small panel for each player, so that every line has its name."""
+    suspect = chances.iloc[-1].idxmax()
+    frame = plots.axes(f"Each player's chance of being the Demon: {suspect} ends in front")
+    figure = frame.figure
+    frame.remove()
+    panels = figure.subplots(2, len(chances.columns) // 2, sharex=True, sharey=True)
+    for ax, (player, line) in zip(panels.flat, chances.items()):
+        colour = plots.EVIL if player == suspect else plots.GREY
+        ax.plot(line, marker="o", color=colour, clip_on=False)
+        for morning, chance in line[line > 0].items():
+            ax.text(morning, chance + 0.05, f"{chance:.0%}", ha="center", size=9)
+        ax.set(title=player, ylim=(0, chances.max().max() + 0.2), xlim=(0.6, len(line) + 0.4), yticks=[])
+        ax.spines.left.set_visible(False)
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    figure.supxlabel("Morning", size=10)
 
 
-def second_mornings(players: int, games: int, model: tb.Model, seed: int) -> list[tb.Game]:
-    """Those of a random town's games that reach day 2, stopped on that morning."""
-    played = (tb.play(players, "random", model=model, seed=seed, game=k) for k in range(games))
-    return [game.morning(2) for game in played if game.record.day >= 2]
-
-
-def forecasts(games: list[tb.Game], model: tb.Model) -> pd.DataFrame:
-    """A row for each living player of each game: three forecasts, and whether it is the Demon.
-
-    Where no world fits, every forecast is a blind guess.
-    """
-    rows = []
-    for number, game in enumerate(games):
-        guess = np.full(len(game.characters), 1 / len(game.record.alive))
-        try:
-            solution = tb.solve(game.record, model)
-            exact, counted = solution.seats.demon.to_numpy(), solution.counted.to_numpy()
-        except tb.NoWorld:
-            exact = counted = guess
-        rows += [
-            (number, s == game.demon, guess[s], counted[s], exact[s]) for s in game.record.alive
-        ]
-    return pd.DataFrame(rows, columns=["game", "is_demon", "guessing", "counting", "weighing"])
+def bound_check(errors: pd.DataFrame) -> pd.DataFrame:
+    errors = errors.assign(over=errors.actual > errors.error, share=errors.actual / errors.error)
+    table = errors.groupby("against").agg(
+        answers=("over", "size"), over=("over", "sum"), usual=("share", "median"), worst=("share", "max")
+    )
+    names = {"over": "beyond the bound", "usual": "error ÷ bound, median", "worst": "at worst"}
+    return table.rename(columns=names).round(2)
 
 
 def with_margin(values: pd.Series, form: str) -> str:
@@ -59,76 +45,37 @@ def with_margin(values: pd.Series, form: str) -> str:
     return f"{values.mean():{form}} ± {1.96 * values.sem():{form}}"
 
 
-def _bits(said: pd.DataFrame, method: str = "weighing") -> pd.Series:
-    return -np.log2(said[said.is_demon].set_index("game")[method])
-
-
-def _top_suspects(said: pd.DataFrame, method: str = "weighing") -> pd.Series:
-    """Each player's share of being their game's chief suspect, which a tie splits."""
-    top = said[method] > said.groupby("game")[method].transform("max") - 1e-9
-    return top / top.groupby(said.game).transform("sum")
-
-
-def _hits(said: pd.DataFrame, method: str = "weighing") -> pd.Series:
-    return _top_suspects(said, method)[said.is_demon]
-
-
-def scores(said: pd.DataFrame) -> pd.DataFrame:
-    rows = {
-        method: {
-            "games": said.game.nunique(),
-            "surprise, in bits": with_margin(_bits(said, method), ".2f"),
-            "suspect is right": with_margin(_hits(said, method), ".0%"),
+def scores(forecasts: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """For each set of forecasts, how it fares against a blind guess. A tie splits the credit."""
+    rows = {}
+    for name, said in forecasts.items():
+        by_game = said.groupby("game").chance
+        is_top = said.chance > by_game.transform("max") - 1e-9
+        right = (is_top / is_top.groupby(said.game).transform("sum"))[said.is_demon]
+        alive = by_game.transform("size")[said.is_demon]
+        rows[name] = {
+            "games": len(right),
+            "a guess is right": f"{(1 / alive).mean():.0%}",
+            "the suspect is right": with_margin(right, ".0%"),
+            "bits gained": with_margin(np.log2(said.chance[said.is_demon] * alive), ".2f"),
         }
-        for method in ("guessing", "counting", "weighing")
-    }
     return pd.DataFrame(rows).T
 
 
-def calibration(said: pd.DataFrame, method: str) -> pd.DataFrame:
+def calibration(forecasts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """Forecasts in bands: the mean `said`, how often it `happened`, and a 95% `margin` by game."""
-    rows = []
-    for _, band in said.groupby(
-        pd.cut(said[method], [0, 0.1, 0.2, 0.3, 0.45, 0.65, 1]), observed=True
-    ):
+    said, rows = pd.concat(forecasts.values(), ignore_index=True), []
+    for _, band in said.groupby(pd.cut(said.chance, [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1]), observed=True):
         happened = band.is_demon.mean()
         by_game = (band.is_demon - happened).groupby(band.game).sum()
         margin = 1.96 * np.sqrt((by_game**2).sum()) / len(band)
-        rows.append((len(band), band[method].mean(), happened, margin))
+        rows.append((len(band), band.chance.mean(), happened, margin))
     return pd.DataFrame(rows, columns=["forecasts", "said", "happened", "margin"])
 
 
 def draw_calibration(bands: pd.DataFrame) -> None:
-    title = "Players given 30% are the Demon about 30% of the time"
+    title = "On the model's own games, players are the Demon as often as the solver says"
     ax = plots.axes(title, "Chance given by the solver", "Share who were the Demon", percent="xy")
     ax.plot([0, 1], [0, 1], color=plots.GREY, linewidth=1)
     ax.errorbar(bands.said, bands.happened, bands.margin, fmt="o", color=plots.EVIL)
     ax.set(xlim=(0, 1), ylim=(0, 1))
-
-
-def cost_of_error(
-    games: list[tb.Game], right: tb.Model, wrong: dict[str, tb.Model]
-) -> pd.DataFrame:
-    """How far each wrong model moves the Demon's chances, and what that costs."""
-    base, rows = forecasts(games, right), {}
-    for name, model in wrong.items():
-        said = forecasts(games, model)
-        moved = (said.weighing - base.weighing).abs().groupby(said.game).sum() / 2
-        rows[name] = {
-            "chance moved": with_margin(moved, ".1%"),
-            "extra bits": with_margin(_bits(said) - _bits(base), ".2f"),
-            "suspect is right": with_margin(_hits(said), ".0%"),
-        }
-    return pd.DataFrame(rows).T
-
-
-def cost_of_fibs(games: list[tb.Game], models: dict[str, tb.Model]) -> pd.DataFrame:
-    rows = {}
-    for name, model in models.items():
-        said = forecasts(games, model)
-        rows[name] = {
-            "games": len(games),
-            "Demon ruled out": int((said.weighing[said.is_demon] == 0).sum()),
-            "suspect is right": with_margin(_hits(said), ".0%"),
-        }
-    return pd.DataFrame(rows).T

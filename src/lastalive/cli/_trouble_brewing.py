@@ -164,7 +164,11 @@ def _read(file: str) -> "Record":
     from lastalive.trouble_brewing import read_record
 
     with sys.stdin.buffer if file == "-" else open(file, "rb") as stream:
-        record = read_record(decode(stream.read(MAX_BYTES)))
+        text = decode(stream.read(MAX_BYTES))
+    try:
+        record = read_record(text)
+    except ValueError as error:  # Indented, its lines stay apart.
+        raise ValueError(str(error).replace("\n", "\n       ")) from None
     for doubt in record.notes:
         note(doubt)
     return record

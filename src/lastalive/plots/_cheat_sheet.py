@@ -4,10 +4,10 @@ import json
 import textwrap
 from dataclasses import replace
 from importlib.resources import files
+from math import ceil
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -18,30 +18,19 @@ from lastalive.plots._style import EVIL, GOOD, GREY, use_style
 from lastalive.trouble_brewing import CHARACTERS
 
 SIZES = range(5, 16)
-# Each rule, and its evidence. A name in braces is a plan's gain: "plan, table, town".
-RULES = {
-    "Do not skip day 1 at an odd table.": (
-        "Skipping changes good's chance by {skip day 1, odd, reasoning:+.0f} points for a town "
-        "that reasons, and by {skip day 1, odd, random:+.0f} for one that guesses."
-    ),
-    "At an even table, skip day 1 or not, as you like.": (
-        "Skipping is worth {skip day 1, even, reasoning:.0f} ± 1 points to a town that reasons, "
-        "and {skip day 1, even, random:.0f} ± 2 to one that guesses. Passing whenever an even "
-        "number is alive adds no more."
-    ),
-    "Pass with four alive, unless you are sure of the Demon or two Minions may live.": (
-        "At an even table this is worth {pass at four, even, reasoning:+.0f} points to a town that "
-        "reasons. But if two Minions live, the night kills the last good player: at ten players "
-        "the pass is worth {pass at four, 10, random:+.0f} to a town that guesses."
-    ),
-}
+TOWNS = "casual", "reasoning"
+HEADINGS = {"Townsfolk": "Townsfolk", "Outsider": "Outsiders", "Minion": "Minions"}
+# Each stored plan: the move, and whether the plan makes it (1) or gives it up (-1).
+MOVES = {"skip day 1": ("Skip day 1", 1), "never pass": ("Pass with four alive", -1)}
 LIMITS = (
-    "Unofficial, and no forecast of a real table. In these simulated games everyone claims on day "
-    "1, good players never lie, and there is no private talk, voting or reading of faces. A "
-    "reasoning town acts on the exact chances, a random town guesses, and a middling town does "
-    "each half the time. With 95% confidence, bars are within 1 point and dots within 2; chances "
-    "are within 3 points up to 9 players, 5 up to 12 and 11 beyond. Blood on the Clocktower is The "
-    "Pandemonium Institute's game. Our town tests the Virgin at once, which may undersell her."
+    "Unofficial, and no forecast of your table. In these simulated games some good players lie or "
+    "keep quiet and evil plays as a team, but there is no private talk, voting or reading of "
+    "faces. A reasoning town acts on the solver's chances, and a random town guesses. A casual "
+    "town reasons one time in ten: that one number is fitted to 64 games that people played, of "
+    "which good won 52%. A coloured bar or a rule means that two separate sets of games both "
+    "showed the effect; the figures are from the second. With 95% confidence, worths are within "
+    "{worth} points and chances within {wins}. Blood on the Clocktower is The Pandemonium "
+    "Institute's game."
 )
 
 
@@ -50,24 +39,29 @@ def cheat_sheet() -> pd.DataFrame:
 
     Returns the exact table behind its column for no abilities, with chances from 0 to 1.
     """
-    figures = json.loads(files("lastalive.plots").joinpath("cheat_sheet.json").read_text("utf-8"))
+    stored = json.loads(files("lastalive.plots").joinpath("cheat_sheet.json").read_text("utf-8"))
+    worth, wins, passing = (pd.DataFrame(stored[name]) for name in ("worth", "wins", "passing"))
     plans = _plans_without_abilities()
     use_style()
     page = plt.figure(figsize=(8.27, 11.69))
     page.text(0.06, 0.955, "Trouble Brewing: the odds at a glance", size=20, weight="bold")
-    _heading(page, 0.06, 0.915, "Points for good, against an average\ncharacter of the same kind")
-    _worth(page.add_axes((0.19, 0.46, 0.3, 0.425)), figures["worth"])
-    _heading(page, 0.55, 0.915, "Good's chance, with a random bag\nand a town that passes at four")
-    _wins(page.add_axes((0.55, 0.48, 0.4, 0.4)), plans, figures["wins"])
     _heading(
-        page, 0.06, 0.385, "When to execute nobody (tested on random bags for 6 to 10 players)"
+        page,
+        0.06,
+        0.92,
+        "Points for good, against an average character\nof its kind, at 7 to 10 players",
     )
-    for k, (rule, evidence) in enumerate(RULES.items()):
-        top = 0.355 - 0.072 * k
-        page.text(0.06, top, rule, weight="bold", color=GOOD, size=11)
-        words = textwrap.fill(evidence.format_map(figures["gain"]), 102)
-        page.text(0.06, top - 0.008, words, va="top", linespacing=1.35)
-    page.text(0.06, 0.03, textwrap.fill(LIMITS, 124), size=8, color="#555555", linespacing=1.4)
+    for left, town in zip((0.19, 0.38), TOWNS):
+        _worth(page.add_axes((left, 0.4, 0.18, 0.47)), worth, town)
+    _heading(page, 0.62, 0.92, "Good's chance\nwith a random bag")
+    _table(page.add_axes((0.62, 0.52, 0.33, 0.37)), _wins(plans, wins))
+    _heading(page, 0.06, 0.365, "When to execute nobody, and the points for good")
+    _table(page.add_axes((0.06, 0.16, 0.89, 0.19)), _rules(passing))
+    limits = LIMITS.format(
+        worth=_widest(worth.change_high - worth.change),
+        wins=_widest(pd.concat([wins.high - wins.good_wins, wins.good_wins - wins.low])),
+    )
+    page.text(0.06, 0.04, textwrap.fill(limits, 124), size=8, color="#555555", linespacing=1.4)
     return plans
 
 
@@ -82,42 +76,74 @@ def _plans_without_abilities() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
+def _widest(margins: pd.Series) -> float:
+    return float(ceil(1000 * margins.max()) / 10)
+
+
 def _heading(page: Figure, x: float, y: float, words: str) -> None:
-    page.text(x, y, words, size=12, weight="bold", va="center")
+    page.text(x, y, words, size=11.5, weight="bold", va="center")
 
 
-def _worth(ax: Axes, worth: dict[str, dict[str, float]]) -> None:
-    """Bars for the reasoning town, best first within each kind, and dots for the middling one."""
-    kinds = list(dict.fromkeys(CHARACTERS.values()))
-    table = pd.DataFrame(worth).assign(kind=pd.Series(CHARACTERS).map(kinds.index))
-    table = table.sort_values(["kind", "reasoning"], ascending=[True, False], kind="stable")
-    rows = -(np.arange(len(table)) + 0.8 * table.kind)
-    colours = np.where(table.reasoning > 0, GOOD, EVIL)
-    ax.barh(rows, table.reasoning, 0.7, color=colours)
-    ax.plot(table.middling, rows, "o", color="black", markersize=3)
-    ax.axvline(0, color=GREY, linewidth=0.6)
-    ax.set_yticks(rows, table.index)
-    ax.tick_params(axis="y", length=0)
-    ax.spines.left.set_visible(False)
-    ax.set_xlabel(
-        "Bars and numbers: a reasoning town\nDots: a middling one. 7 to 10 players", size=9
-    )
-    for row, points in zip(rows, table.reasoning):
-        ax.text(
-            1.13, row, f"{points:+.1f}", transform=ax.get_yaxis_transform(), ha="right", va="center"
-        )
-
-
-def _wins(ax: Axes, plans: pd.DataFrame, wins: dict[str, list[int | None]]) -> None:
-    columns = [[round(100 * chance) for chance in plans.pass_at_four], *wins.values()]
-    text = [
-        [str(players), *("" if percent is None else f"{percent}%" for percent in row)]
-        for players, *row in zip(SIZES, *columns)
+def _worth(ax: Axes, worth: pd.DataFrame, town: str) -> None:
+    """One town's bars. Both towns have the same order, and the first has the names."""
+    order = worth.groupby("character").change.mean().sort_values(ascending=False).index
+    labels = [
+        label
+        for kind, heading in HEADINGS.items()
+        for label in (heading, *(name for name in order if CHARACTERS[name] == kind))
     ]
-    head = ["Players", "No\nabilities", *(f"{town.title()}\ntown" for town in wins)]
+    for row in worth[worth.town == town].itertuples():
+        place, gains = labels.index(row.character), row.change > 0
+        colour = (GOOD if gains else EVIL) if row.holds else "#CCCCCC"
+        ax.barh(place, row.change, 0.7, color=colour)
+        ax.annotate(
+            _points(row.change),
+            (0, place),
+            (-3 if gains else 3, 0),
+            textcoords="offset points",
+            ha="right" if gains else "left",
+            va="center",
+            size=9,
+            color="black" if row.holds else GREY,
+        )
+    longest = 1.05 * worth.change.abs().max()
+    ax.set(xlim=(-longest, longest), ylim=(len(labels) - 0.5, -0.5), title=f"{town.title()} town")
+    ax.axvline(0, color=GREY, linewidth=0.6)
     ax.set_axis_off()
-    table = ax.table(text, colLabels=head, cellLoc="center", bbox=Bbox.unit())
+    for place, label in enumerate(labels if town == TOWNS[0] else []):
+        is_heading = label in HEADINGS.values()
+        left, weight = (-0.72, "bold") if is_heading else (-0.66, "normal")
+        ax.text(left, place, label, transform=ax.get_yaxis_transform(), va="center", weight=weight)
+
+
+def _points(change: float) -> str:
+    return f"{100 * change:+z.1f}".replace("-", "\N{MINUS SIGN}")
+
+
+def _wins(plans: pd.DataFrame, wins: pd.DataFrame) -> pd.DataFrame:
+    chances = wins.pivot(index="players", columns="town", values="good_wins")
+    table = pd.DataFrame({"No\nabilities": list(map(float, plans.pass_at_four))}, plans.players)
+    for town in "random", *TOWNS:
+        table[f"{town.title()}\ntown"] = chances[town]
+    return table.map("{:.0%}".format).reset_index(names="Players")
+
+
+def _rules(passing: pd.DataFrame) -> pd.DataFrame:
+    cells: dict[tuple[str, str], dict[str, str]] = {}
+    for plan, (move, sign) in MOVES.items():
+        for row in passing[passing.plan == plan].itertuples():
+            gain, margin = sign * row.change, 100 * (row.change_high - row.change)
+            rule = ("Do" if gain > 0 else "Do not") if row.holds else "No rule"
+            line = cells.setdefault((move, " or ".join(row.players.split())), {})
+            line[f"{row.town.title()} town"] = f"{rule}: {_points(gain)} ± {margin:.1f}"
+    return pd.DataFrame(cells).T.reset_index(names=["Move", "Players"])
+
+
+def _table(ax: Axes, words: pd.DataFrame) -> None:
+    ax.set_axis_off()
+    table = ax.table(words.to_numpy(), colLabels=list(words), cellLoc="center", bbox=Bbox.unit())
     table.auto_set_font_size(False)
     for (row, _), cell in table.get_celld().items():
         cell.set(linewidth=0, facecolor="#F0F0F0" if row % 2 else "white")
-        cell.get_text().set(size=10 if row else 8.5)
+        is_rule = cell.get_text().get_text().startswith("Do")
+        cell.get_text().set(size=10 if row else 8, weight="bold" if is_rule else "normal")

@@ -13,7 +13,6 @@ import pandas as pd
 
 from lastalive._checks import valid_seed, whole
 from lastalive._parallel import run_jobs
-from lastalive._progress import watched
 from lastalive._stats import Z95, wilson
 from lastalive.trouble_brewing._play.game import MAX_GAMES, play_out
 from lastalive.trouble_brewing._play.storyteller import Storyteller, draw
@@ -24,13 +23,13 @@ from lastalive.trouble_brewing._rules.model import Model, valid_model
 from lastalive.trouble_brewing._solver.belief import Belief, chances_in
 from lastalive.trouble_brewing._solver.deals import Dealer
 from lastalive.trouble_brewing._solver.forward import Batch
-from lastalive.trouble_brewing._solver.search import Search
+from lastalive.trouble_brewing._solver.search import Search, search, worth
 from lastalive.trouble_brewing._solver.solve import nothing_found, solve, valid_record
 
 MARGIN = 0.03  # On the difference between the best move and any other.
 _FIRST_GAMES, _GAMES_IN_A_JOB = 200, 50
 _MOST_GAMES = ceil((Z95 / MARGIN) ** 2)  # Enough even if two moves never end alike.
-_TOWN_WORLDS, _MOST_WORLDS = 400, 500_000
+_TOWN_WORLDS, _MOST_LISTED = 400, 500_000
 
 
 class _Job(NamedTuple):
@@ -64,25 +63,26 @@ def advise(
     if workers != 1 and executor is None:
         check_can_be_sent(strategy)
     moves = _open_moves(record)
-    goal = max(0.012, 0.5 / (games or MAX_GAMES) ** 0.5)  # Well within the games' own error.
-    search = Search(record, model, seed, goal=goal, quick=_MOST_WORLDS, most=_MOST_WORLDS)
-    if not (batches := list(watched(search, unit=" batches"))):
-        raise nothing_found(search)
+    goal = max(0.015, 0.5 / (games or MAX_GAMES) ** 0.5)  # Well within the games' own error.
+    found = search(record, model, seed, goal=goal, quick=_MOST_LISTED)
+    if not (batches := list(found.batches)):
+        raise nothing_found(found)
     pool = Batch.join(batches)
     work = partial(_play, record, strategy, list(moves.values()))
 
     def play_games(numbers: range) -> np.ndarray:
-        jobs, total = _jobs(pool, search, numbers), ceil(len(numbers) / _GAMES_IN_A_JOB)
+        jobs, total = _jobs(pool, found, seed, numbers), ceil(len(numbers) / _GAMES_IN_A_JOB)
         with run_jobs(work, jobs, total, "batch", workers, executor) as results:
             return np.vstack(list(results))
 
     won = play_games(range(games or _FIRST_GAMES))
     while not games and len(won) < (needed := _games_needed(won)):
         won = np.vstack([won, play_games(range(len(won), needed))])
-    table = _table(won, search.effective_size).assign(move=list(moves), games=len(won))
+    table = _table(won, worth(batches) if found.draws else np.inf)
+    table["move"], table["games"] = list(moves), len(won)
 
     victims = [move.victim if isinstance(move, Execution) else None for move in moves.values()]
-    saints = chances_in(pool).saint
+    saints = chances_in(batches).saint
     table["saint"] = [0.0 if seat is None else saints[seat] for seat in victims]
     if len(record.alive) == 3:
         _compute_executions(table, record, model, seed)
@@ -113,16 +113,16 @@ def _open_moves(record: Record) -> dict[str, Move | None]:
     return moves
 
 
-def _jobs(pool: Batch, search: Search, numbers: range) -> Iterator[_Job]:
+def _jobs(pool: Batch, found: Search, seed: int, numbers: range) -> Iterator[_Job]:
     """The town's worlds are drawn apart from the true ones, so that they give nothing away."""
-    is_small = not search.draws and len(pool.origin) <= _TOWN_WORLDS
+    is_small = not found.draws and len(pool.origin) <= _TOWN_WORLDS
     for first in numbers[::_GAMES_IN_A_JOB]:
-        rng = np.random.Generator(np.random.PCG64([search.seed, first]))
+        rng = np.random.Generator(np.random.PCG64([seed, first]))
         true = pool.resampled(min(_GAMES_IN_A_JOB, numbers.stop - first), rng)
         if is_small:
-            yield _Job(true, pool, None, (search.seed, first))
+            yield _Job(true, pool, None, (seed, first))
         else:
-            yield _Job(true, pool.resampled(_TOWN_WORLDS, rng), search.dealer, (search.seed, first))
+            yield _Job(true, pool.resampled(_TOWN_WORLDS, rng), found.dealer, (seed, first))
 
 
 def _play(record: Record, town: Strategy, moves: list[Move | None], job: _Job) -> np.ndarray:
@@ -154,9 +154,9 @@ def _games_needed(won: np.ndarray) -> int:
 
 def _table(won: np.ndarray, sample: float) -> pd.DataFrame:
     """The intervals also allow for the worlds having come from a `sample` of that size."""
-    worth, behind, rates = 1 / (1 / len(won) + 1 / sample), _behind(won), won.mean(axis=0)
-    table = pd.DataFrame([wilson(rate * worth, worth) for rate in rates], columns=["low", "high"])
-    margins = Z95 * np.sqrt((behind.var(axis=0) + 1 / worth) / worth)
+    size, behind, rates = 1 / (1 / len(won) + 1 / sample), _behind(won), won.mean(axis=0)
+    table = pd.DataFrame([wilson(rate * size, size) for rate in rates], columns=["low", "high"])
+    margins = Z95 * np.sqrt((behind.var(axis=0) + 1 / size) / size)
     return table.assign(good_wins=rates, tied=behind.mean(axis=0) <= margins)
 
 

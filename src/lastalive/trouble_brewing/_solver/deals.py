@@ -98,26 +98,28 @@ class Dealer:
         """All the deals, some at a time."""
         return self._deal(1, self._ways, _each)
 
-    def draw(self, size: int, rng: np.random.Generator) -> Deals | None:
-        """Independent draws. Some may fail and leave no deal, and if all do the result is None."""
+    def draw(self, size: int, rng: np.random.Generator) -> Iterator[Deals]:
+        """Independent draws, some at a time. A few may fail, and leave no deal."""
         ahead = self._look_ahead(self._first, self._ends)
-        parts = list(self._deal(size, ahead, lambda weights: _one(weights, rng)))
-        return Deals(*map(np.hstack, zip(*parts))) if parts else None
+        return self._deal(size, ahead, lambda weights: _one(weights, rng))
 
     def learn(self, deals: Deals, weights: Array) -> None:
         """Steer later draws towards the roles that had more than their share of these weights.
 
-        Seats are steered one by one, but a rare explanation needs several rare roles at once. So
-        the aim is flatter than the weights, and leans towards the first draws.
+        A rare explanation needs several rare roles at once, so the aim is flatter than the weights,
+        and leans towards the first draws. Each seat allows for how the earlier ones were steered.
         """
-        roles, width = deals.characters + FIBBING * deals.fibbing, self.odds.shape[1]
-        drawn = np.array([np.bincount(row, minlength=width) for row in roles]) / len(weights)
-        wanted = np.array([np.bincount(row, weights / weights.sum(), width) for row in roles])
+        roles, odds = deals.characters + np.int8(FIBBING) * deals.fibbing, self.odds.copy()
+        likelier = np.ones(len(weights))  # How much, under the new odds, each deal has become.
         if self._unsteered is None:
-            self._unsteered = drawn + 0.001
-        wanted = shares((wanted**0.65 * self._unsteered**0.25).T).T
+            self._unsteered = [_role_shares(row, likelier) + 0.001 for row in roles]
         doubt = max(0.5 / effective_size(weights), 0.001)  # So that no role is starved of draws.
-        self._steer(self.odds * (wanted + doubt) / (drawn + doubt))
+        for seat, row in enumerate(roles):
+            wanted = shares(_role_shares(row, weights) ** 0.7 * self._unsteered[seat] ** 0.2)
+            push = (wanted + doubt) / (_role_shares(row, likelier) + doubt)
+            odds[seat] *= push
+            likelier *= push[row]
+        self._steer(odds)
 
     def _deal(self, size: int, ahead: list[Array], choose: Chooser) -> Iterator[Deals]:
         players = len(self.odds)
@@ -155,6 +157,10 @@ class Dealer:
         named.roles[seat, : len(name)] = name + fibbing[columns]
         named.chance[: len(name)] *= chance
         return named
+
+
+def _role_shares(roles: Array, weights: Array) -> Array:
+    return shares(np.bincount(roles, weights, 2 * FIBBING))
 
 
 def effective_size(weights: Array) -> float:

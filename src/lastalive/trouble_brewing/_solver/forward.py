@@ -58,7 +58,7 @@ class Batch(Referee[History]):
         """Several batches of one record as one."""
         if len(batches) == 1:
             return batches[0]
-        deals = Deals(*map(np.hstack, zip(*(batch.deals for batch in batches))))
+        deals = Deals.join([batch.deals for batch in batches])
         starts = np.cumsum([0] + [len(batch.deals.stands_for) for batch in batches])
         origin = np.hstack([batch.origin + start for batch, start in zip(batches, starts)])
         worlds = batches[0].worlds.but(

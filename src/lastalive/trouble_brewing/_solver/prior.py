@@ -35,6 +35,10 @@ class Deals(NamedTuple):
     fibbing: Array
     stands_for: Array
 
+    @classmethod
+    def join(cls, parts: list["Deals"]) -> "Deals":
+        return cls(*map(np.hstack, zip(*parts)))
+
 
 def said(record: Record) -> Claims:
     """For each seat, the codes of the characters that it claims to be among. Silence has none."""

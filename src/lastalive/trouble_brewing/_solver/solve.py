@@ -1,7 +1,8 @@
 """Who is the Demon? The worlds that fit, summed into each seat's chances and the likeliest ones."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +18,10 @@ from lastalive.trouble_brewing._rules.script import IMP
 from lastalive.trouble_brewing._rules.worlds import Array
 from lastalive.trouble_brewing._solver.chances import as_chances, guess, seat_weights
 from lastalive.trouble_brewing._solver.forward import Batch
-from lastalive.trouble_brewing._solver.search import LEAST_DOUBT, MOST_DRAWS, Search
+from lastalive.trouble_brewing._solver.search import LEAST_DOUBT, Search, search
 from lastalive.trouble_brewing._solver.story import tell
 
-MAX_TOLD = 1_000
+MAX_TOLD, MAX_SAMPLES = 1_000, 1_000_000
 
 
 class NoWorld(ValueError):
@@ -53,10 +54,16 @@ class Solution:
     says so outright.
     """
 
-    def __init__(self, search: Search, found: list[_Found], weights: Array) -> None:
-        self.record, self.model, self._found = search.record, search.model, found
-        self.samples, self.exact, self._search = search.draws, not search.draws, search
-        self.error = 0.0 if self.exact else search.error
+    def __init__(self, search: Search, again: Callable[[Record], "Solution"]) -> None:
+        self.record, self.model, self._again = search.record, search.model, again
+        self.samples, self.exact, self.error = search.draws, not search.draws, search.error
+        found, weights = [], 0
+        for batch in search.batches:
+            found.append(distinct(batch))
+            weights += seat_weights(batch)
+        if not found:
+            raise nothing_found(search)
+        self._found = found
         self._total = sum(part.weight.sum() for part in found)
         self._counted = sum(part.stands_for.sum() for part in found)
         self.possible = max(1, round(self._counted / (self.samples or 1)))
@@ -95,9 +102,7 @@ class Solution:
         """
         suspect, rows = self.seats.demon.idxmax(), []
         for words, record in progress(list(without_reports(self.record)), unit="report"):
-            solution = solve(
-                record, self.model, samples=self._search.samples, seed=self._search.seed
-            )
+            solution = self._again(record)
             rows.append((words, solution.seats.demon[suspect], solution.error))
         table = pd.DataFrame(rows, columns=["left_out", "demon", "error"])
         return table.sort_values("demon", kind="stable", ignore_index=True)
@@ -117,21 +122,15 @@ def solve(
 ) -> Solution:
     """Each seat's chances under a model of play, from a record or its text.
 
-    They are exact where that is quick, and otherwise sampled from `seed` until the error is within
-    0.025 or two million deals are drawn. Giving `samples` draws that many, whatever the record.
+    They are exact where that is quick, and otherwise sampled from `seed` to an error of 0.025, or
+    the least that half a million deals give. Giving `samples` uses that many, whatever the record.
     `fibs` replaces the model's chance that one good player's claim and reports are false.
     If no world fits, this raises `NoWorld`.
     """
     model = valid_model(model) if fibs is None else replace(valid_model(model), fibs=fibs)  # type: ignore[arg-type]
-    samples = None if samples is None else whole("samples", samples, 1, 5 * MOST_DRAWS)
-    search = Search(valid_record(record), model, valid_seed(seed), samples)
-    found, weights = [], 0
-    for batch in watched(search, unit=" batches"):
-        found.append(distinct(batch))
-        weights += seat_weights(batch)
-    if not found:
-        raise nothing_found(search)
-    return Solution(search, found, weights)
+    samples = None if samples is None else whole("samples", samples, 1, MAX_SAMPLES)
+    again = partial(solve, model=model, samples=samples, seed=seed)
+    return Solution(search(valid_record(record), model, valid_seed(seed), samples), again)
 
 
 def valid_record(record: str | Record) -> Record:
@@ -160,12 +159,15 @@ def nothing_found(search: Search) -> ValueError:
             f"{check}, or draw more samples"
         )
     allows_fibs = model.fibs or model.lies
-    if not allows_fibs and (suspects := _fibbers(Search(record, replace(model, fibs=1)))):
+    if not allows_fibs and (suspects := _fibbers(record, replace(model, fibs=1))):
         advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
         return NoWorld(f"no world fits this record. {advice} the chances", suspects)
     return NoWorld(f"no world fits this record, and we found no false claim to blame. {check}")
 
 
-def _fibbers(search: Search) -> tuple[str, ...]:
-    seats = {s for b in search for s in np.nonzero(b.worlds.fibbing & b.weight.any(axis=0))[0]}
-    return tuple(search.record.players[seat] for seat in sorted(seats))
+def _fibbers(record: Record, model: Model) -> tuple[str, ...]:
+    fibbing = (
+        batch.worlds.fibbing & batch.weight.any(axis=0) for batch in search(record, model).batches
+    )
+    seats = {seat for worlds in fibbing for seat in np.flatnonzero(worlds.any(axis=1))}
+    return tuple(record.players[seat] for seat in sorted(seats))
