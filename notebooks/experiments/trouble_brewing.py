@@ -212,12 +212,12 @@ def sampling_errors(players: int, model: str, seed: int, number: int) -> list[di
     """Sampled answers on a game's last morning, against the exact one or else a long run."""
     record = tb.play(players, "random", model=MODELS[model], seed=seed, game=number).record
     record, is_large = record.morning(record.day), players > 6 and model == "real"
-    truth = tb.solve(record, MODELS[model], samples=800_000 if is_large else None, seed=99)
+    truth = tb.solve(record, MODELS[model], samples=600_000 if is_large else None, seed=99)
     against = {"against": "exact" if truth.exact else "long run", "its_error": truth.error}
     facts = {"players": players, "model": model, "seed": seed, "game": number, "day": record.day}
     rows = []
-    for draw in range(4):
-        found = tb.solve(record, MODELS[model], samples=None if is_large else 4_000, seed=draw)
+    for draw in range(3):
+        found = tb.solve(record, MODELS[model], samples=None if is_large else 8_000, seed=draw)
         actual = (found.seats.demon - truth.seats.demon).abs().max()
         answer = {"draw": draw, "samples": found.samples, "error": found.error, "actual": actual}
         rows.append(facts | {"fingerprint": digest([str(record)])} | against | answer)

@@ -33,18 +33,18 @@ def test_with_three_alive_an_execution_wins_as_often_as_it_is_the_demon():
     assert 0.3 < mayor < 1 and table.good_wins["pass"] == pytest.approx(mayor, abs=0.03)
 
 
-@pytest.mark.parametrize("players, town", [(7, "random"), (8, "reasoning")])
+@pytest.mark.parametrize("players, town", [(7, "random"), (6, "reasoning")])
 def test_without_abilities_it_gives_the_exact_odds(players, town):
-    """Every seat makes one claim, so none is more suspect than another."""
+    """Nobody has claimed, so no seat is more suspect than another."""
     names = "abcdefgh"[:players]
     record = text(f"seats {' '.join(names)}; D1")
-    table = rows(tb.advise(record, tb.NO_ABILITIES, town=town, games=400))
+    table = rows(tb.advise(record, tb.NO_ABILITIES, town=town, games=1_500))
     executes, passes = (
         float(clocktower.odds(clocktower.Setup(players, pass_at=plan)).good)
         for plan in ([4], [4, players])
     )
-    assert table.good_wins.drop("pass").mean() == pytest.approx(executes, abs=0.035)
-    assert table.good_wins["pass"] == pytest.approx(passes, abs=0.07)
+    assert table.good_wins.drop("pass").mean() == pytest.approx(executes, abs=0.025)
+    assert table.good_wins["pass"] == pytest.approx(passes, abs=0.035)
 
 
 def test_every_open_move_has_a_row_and_a_saint_s_risk_is_named():

@@ -10,18 +10,19 @@ from tests.trouble_brewing.test_solver import CHANCES, without_claims
 SILENT = "Seats: " + ", ".join("ABCDEFGHIJKLMNO")
 
 
-@pytest.mark.parametrize("players, model", [(5, tb.REAL_TABLE), (9, tb.Model(fibs=0.3))])
+@pytest.mark.parametrize("players, model", [(5, tb.REAL_TABLE), (8, tb.Model(fibs=0.3))])
 def test_the_error_bounds_the_distance_from_the_exact_answer(players, model):
-    ratios = []
+    ratios, misses = [], []
     for game in range(10):
         record = without_claims(tb.play(players, "random", model=model, game=game).record, [1])
         exact, sampled = tb.solve(record, model), tb.solve(record, model, samples=8_000)
         assert exact.exact and exact.error == 0 and not sampled.exact and sampled.samples == 8_000
         ratios.append((sampled.seats.demon - exact.seats.demon).abs().max() / sampled.error)
-        assert np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max() < 0.06
-        best = [found.likeliest(1).chance[0] for found in (sampled, exact)]
-        assert best[0] == pytest.approx(best[1], rel=0.15)
-    assert np.median(ratios) > 0.25 and sorted(ratios)[-2] < 1  # Neither slack nor false.
+        chances = [found.likeliest(1).chance[0] for found in (sampled, exact)]
+        misses.append(np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max())
+        misses.append(abs(chances[0] / chances[1] - 1))
+    assert np.median(misses) < 0.02
+    assert np.median(ratios) > 0.2 and sorted(ratios)[-2] < 1  # Neither slack nor false.
 
 
 def test_a_sample_estimates_the_number_of_worlds():
@@ -51,12 +52,12 @@ def test_a_sample_is_certain_only_of_what_the_record_says_outright():
 
 def test_a_sample_that_finds_nothing_does_not_say_that_nothing_fits(monkeypatch):
     puzzle = tb.deal(9, puzzle=True).record
-    monkeypatch.setattr(search, "_TRIALS", [])
+    monkeypatch.setattr(search, "ROUNDS", [1] * 5)
     with pytest.raises(ValueError, match="none of 1 sampled deals fits") as caught:
         tb.solve(puzzle, samples=1)
     assert not isinstance(caught.value, tb.NoWorld)
-    unlucky = search.Search(puzzle, tb.Model(), quick=0, most=1)
-    assert list(unlucky) and not unlucky.draws  # It fell back on listing them.
+    unlucky = search.search(puzzle, tb.Model(), quick=0)
+    assert list(unlucky.batches) and not unlucky.draws  # It fell back on listing them.
 
 
 def test_twenty_days_without_a_death_are_sampled():

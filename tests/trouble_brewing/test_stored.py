@@ -52,7 +52,8 @@ def test_the_sampling_errors_are_current(experiments):
         played = tb.play(row.players, "random", model=model, seed=row.seed, game=row.game)
         record = played.record.morning(row.day)
         assert experiments.digest([str(record)]) == row.fingerprint
-        found = tb.solve(record, model, samples=row.samples, seed=row.draw)
+        samples = row.samples if row.against == "exact" else None
+        found = tb.solve(record, model, samples=samples, seed=row.draw)
         assert found.error == pytest.approx(row.error, abs=1e-5)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from lastalive._checks import show
 from lastalive.trouble_brewing._rules.script import CHARACTERS, find, nearest
@@ -36,6 +37,7 @@ def bare(line: str) -> str:
     return re.sub(r"^[-*•] ?", "", text)
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """Text as it is compared: without letter case, full stops, or a choice of apostrophe."""
     text = re.sub("[\u2018\u2019\u02bc\u00b4`]", "'", text)
@@ -47,12 +49,13 @@ def without_article(text: str) -> str:
     return re.sub("^(?:the|an?) ", "", text)
 
 
-def could_be(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def could_be(text: str) -> tuple[str, ...]:
     """The characters that have these initials, or whose names start so."""
     key = re.sub(r"[\s_,-]", "", without_article(text))
     if key in _SHORT:
-        return [_SHORT[key]]
-    return [name for spelt, name in _SPELT.items() if key and spelt.startswith(key)]
+        return (_SHORT[key],)
+    return tuple(name for spelt, name in _SPELT.items() if key and spelt.startswith(key))
 
 
 def character(text: str) -> str:

@@ -167,6 +167,11 @@ def bits(characters: Array) -> Array:
     return np.bitwise_or.reduce(np.int32(1) << characters, axis=0)
 
 
+def cells(marked: Array) -> tuple[Array, Array]:
+    """The rows and columns that are true, as `np.nonzero` would give, but sooner."""
+    return np.divmod(np.flatnonzero(marked), marked.shape[1])
+
+
 def shares(weights: Array) -> Array:
     """Weights by seat, as chances."""
     return weights / weights.sum(axis=0)

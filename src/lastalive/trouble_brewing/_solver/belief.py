@@ -69,8 +69,6 @@ def chances_in(batches: list[Batch]) -> Chances:
 
 def _weights(batch: Batch) -> Array:
     worlds = batch.worlds
-    working = [
-        (worlds.holds(name) * (batch.weight * worlds.works(name)).sum(axis=0)).sum(axis=1)
-        for name in ("Saint", "Mayor")
-    ]
-    return np.vstack([seat_weights(batch), *working])
+    healthy = batch.weight.sum(axis=0) - batch.weight * worlds.poison_holds
+    able = [worlds.holds(name) & worlds.lives(name) for name in ("Saint", "Mayor")]
+    return np.vstack([seat_weights(batch), *(np.einsum("sw,sw->s", a, healthy) for a in able)])

@@ -25,10 +25,10 @@ from lastalive.trouble_brewing._rules.script import (
     NAMES,
     TOWNSFOLK,
 )
-from lastalive.trouble_brewing._rules.worlds import Array, bits, shares
+from lastalive.trouble_brewing._rules.worlds import Array, bits, cells, shares
 from lastalive.trouble_brewing._solver.prior import Deals, bag_chance, said
 
-AT_ONCE = 4_000  # Deals. Small arrays stay in the processor's cache.
+_DRAWN_AT_ONCE, _LISTED_AT_ONCE = 4_000, 12_000  # Small arrays stay in the processor's cache.
 FOLK = len(TOWNSFOLK)
 
 # A role is a character's code or SOME, plus FIBBING if the player is.
@@ -122,7 +122,7 @@ class Dealer:
         self._steer(odds)
 
     def _deal(self, size: int, ahead: list[Array], choose: Chooser) -> Iterator[Deals]:
-        players = len(self.odds)
+        players, most = len(self.odds), _LISTED_AT_ONCE if choose is _each else _DRAWN_AT_ONCE
         steps: list[Callable[..., _Unfinished]]
         steps = [partial(self._seat, seat, ahead[seat]) for seat in range(players)]
         may_be_some = self._first[:, [SOME, FIBBING + SOME]].any(axis=1)
@@ -131,8 +131,8 @@ class Dealer:
         waiting = [(0, empty)]
         while waiting:
             done, part = waiting.pop()
-            if (width := len(part.used)) > AT_ONCE:
-                pieces = np.array_split(np.arange(width), -(-width // AT_ONCE))
+            if (width := len(part.used)) > most:
+                pieces = np.array_split(np.arange(width), -(-width // most))
                 waiting += [(done, part.take(piece)) for piece in pieces[::-1]]
             elif width and done < len(steps):
                 waiting.append((done + 1, steps[done](part, choose)))
@@ -170,8 +170,7 @@ def effective_size(weights: Array) -> float:
 
 
 def _each(weights: Array) -> tuple[Array, Array, Array]:
-    options, columns = np.nonzero(weights)
-    return options, columns, 1
+    return *cells(weights > 0), 1
 
 
 def _one(weights: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:

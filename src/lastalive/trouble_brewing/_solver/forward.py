@@ -26,7 +26,7 @@ from lastalive.trouble_brewing._rules.looks import first_worlds
 from lastalive.trouble_brewing._rules.model import Model
 from lastalive.trouble_brewing._rules.referee import Referee
 from lastalive.trouble_brewing._rules.script import IMP
-from lastalive.trouble_brewing._rules.worlds import ANY_SEAT, Array, Worlds
+from lastalive.trouble_brewing._rules.worlds import ANY_SEAT, Array, Worlds, cells
 from lastalive.trouble_brewing._solver.prior import Deals, prior
 
 
@@ -143,7 +143,7 @@ class Batch(Referee[History]):
         if not (is_imp := self.worlds.demon[victim]).any():
             return
         survivors = np.flatnonzero(~is_imp)
-        heirs, parents = np.nonzero(self.worlds.minions & is_imp)
+        heirs, parents = cells(self.worlds.minions & is_imp)
         self.take(np.concatenate([survivors, parents]))
         new = np.arange(len(survivors), len(self.origin))
         codes = self.worlds.characters[heirs, new]
@@ -171,7 +171,7 @@ class Batch(Referee[History]):
         # Poison matters only on the speaker, and on a Spy or a Recluse.
         usual = np.where(is_real, truly(worlds), made_up)
         speaker_picked = self.weight[speaker] * np.where(worlds.poison_holds, made_up, usual)
-        picks, columns = np.nonzero(worlds.disguises(tonight.events[-1].victim) & is_real)
+        picks, columns = cells(worlds.disguises(tonight.events[-1].victim) & is_real)
         exposed = self.weight[picks, columns]
         if picks.size:
             exposed *= truly(worlds.columns(columns).exposed(picks))

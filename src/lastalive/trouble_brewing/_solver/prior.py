@@ -19,7 +19,7 @@ from lastalive.trouble_brewing._rules.script import (
     TOWNSFOLK,
     minions_among,
 )
-from lastalive.trouble_brewing._rules.worlds import Array, bits
+from lastalive.trouble_brewing._rules.worlds import Array, bits, cells
 
 Claims = list[tuple[int, ...]]
 TOWNSFOLK_BITS = (1 << len(TOWNSFOLK)) - 1
@@ -88,7 +88,7 @@ def _bluffs_chance(
     taken_earlier = np.append(0, np.bitwise_or.accumulate(named))
     chance = np.ones(len(taken))
     # Each column of `seats` is one deal's evil team.
-    seats = np.nonzero(evil.T)[1].reshape(len(taken), minions_among(len(evil)) + 1).T
+    seats = cells(evil.T)[1].reshape(len(taken), minions_among(len(evil)) + 1).T
     bluffers = np.take_along_axis(deals.characters, seats, axis=0)
     width = max(map(len, claims))
     listed = np.array([[*among, *[DRUNK] * (width - len(among))] for among in claims], int)
