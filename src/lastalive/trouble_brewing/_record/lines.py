@@ -31,10 +31,11 @@ _FORMS = {
     "nominates": (r"nominate[sd]?|nom(?:s|med)?", r" (.+)"),
 }
 _DENIALS = {
-    "no death": r"no(?:body|[ -]one) (?:die[sd]|dead)|no (?:deaths?|kills?)",
-    "no execution": rf"no(?:body|[ -]one)? (?:is |was )?{_EXECUTED}",
-    "no effect": r"nothing(?: happen(?:s|ed))?|miss(?:ed)?",
+    "no death": re.compile(r"no(?:body|[ -]one) (?:die[sd]|dead)|no (?:deaths?|kills?)"),
+    "no execution": re.compile(rf"no(?:body|[ -]one)? (?:is |was )?{_EXECUTED}"),
+    "no effect": re.compile(r"nothing(?: happen(?:s|ed))?|miss(?:ed)?"),
 }
+_PATTERNS = {form: re.compile(f"(?:{verbs}){then}") for form, (verbs, then) in _FORMS.items()}
 _NOT_CHARACTERS = "good", "evil", "townsfolk", "outsider", "minion"
 VERB = re.compile(rf"\b(?:{'|'.join(verbs for verbs, _ in _FORMS.values())}|deaths?|kills?)\b")
 BULLET = re.compile(r"(?:[^\w\s]+(?: |$)|\(?\d+[.)]|\[[ xX]?\]|[^\w\s]+) ?")
@@ -90,7 +91,7 @@ class Grammar:
         if header := self._header(text):
             return self._item(header[1], text[header.end() :])
         for form, pattern in _DENIALS.items():
-            if re.fullmatch(pattern, text):
+            if pattern.fullmatch(text):
                 return Line(form)
         if subject := self.names.leading(text):
             if line := self._about(*subject):
@@ -146,8 +147,8 @@ class Grammar:
     def _about(self, seat: int, rest: str) -> Line | None:
         """The statement whose subject is this seat, if the rest of it has a known form."""
         said = rest.lstrip(" !,;:=–—-")
-        for form, (verbs, then) in _FORMS.items():
-            if match := re.fullmatch(f"(?:{verbs}){then}", said):
+        for form, pattern in _PATTERNS.items():
+            if match := pattern.fullmatch(said):
                 return self._line(form, seat, match[1] or "")
         if said in ("", "?", "no claim"):
             return Line("claims", (seat,))

@@ -59,8 +59,8 @@ class Dealer:
     """`odds`, by seat and role, are zero for what the record rules out. They steer a sample."""
 
     def __init__(self, record: Record, model: Model) -> None:
-        self._after = _sets_after(one_fibber=bool(model.fibs and not model.lies))
-        self._ends = _finished(len(record.players), record.in_play)[: self._after.shape[1]]
+        one_fibber = bool(model.fibs and not model.lies)
+        self._after, self._ends = _tables(len(record.players), record.in_play, one_fibber)
         # A Townsfolk that somebody claims is seldom left for another seat.
         self._is_left = np.array([0.2 if name in record.claims else 1 for name in TOWNSFOLK])
         self._unsteered: Array = None
@@ -209,6 +209,17 @@ def first_odds(record: Record, model: Model) -> Array:
 
 
 @cache
+def _tables(players: int, in_play: tuple[str, ...], one_fibber: bool) -> tuple[Array, Array]:
+    """`_sets_after` and `_finished`, numbered afresh for just the sets that lead to a legal bag."""
+    after = _sets_after(one_fibber)
+    ends = _finished(players, in_play)[: after.shape[1]]
+    sets = np.arange(len(ends))
+    useful = np.flatnonzero((sets[:, None] & ~sets[ends > 0] == 0).any(axis=1) | (sets == 0))
+    numbers = np.full(len(sets) + 1, -1)
+    numbers[useful] = np.arange(len(useful))
+    return numbers[after[:, useful]], ends[useful]
+
+
 def _sets_after(one_fibber: bool) -> Array:
     """By role and by the set used, the set with that role too, or -1 if it is there already."""
     is_other = (_CHARACTER >= FOLK) & (_CHARACTER < SOME)
@@ -217,7 +228,6 @@ def _sets_after(one_fibber: bool) -> Array:
     return np.where(added[:, None] & sets, -1, added[:, None] | sets)
 
 
-@cache
 def _finished(players: int, in_play: tuple[str, ...]) -> Array:
     """For each set, the chance of a bag that has just those characters besides its Townsfolk."""
     has = {name: _SETS >> k & 1 for k, name in enumerate(_OTHERS)}

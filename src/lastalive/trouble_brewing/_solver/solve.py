@@ -74,7 +74,9 @@ class Solution:
         seats = range(len(record.players))
         facts = {"player": record.players, "claim": [record.claim(seat) for seat in seats]}
         alive = {"alive": [seat in record.alive for seat in seats]}
-        self.seats = pd.DataFrame(facts | alive | dict(zip(["demon", "evil", "drunk"], chances)))
+        self.seats = pd.DataFrame(
+            facts | alive | dict(zip(["demon", "evil", "drunk"], chances)), copy=False
+        )
 
     @cached_property
     def counted(self) -> pd.Series:
