@@ -23,9 +23,11 @@ def draw_mornings(chances: pd.DataFrame) -> None:
     for ax, (player, line) in zip(panels.flat, chances.items()):
         colour = plots.EVIL if player == suspect else plots.GREY
         ax.plot(line, marker="o", color=colour, clip_on=False)
-        for morning, chance in line[line > 0].items():
-            ax.text(morning, chance + 0.05, f"{chance:.0%}", ha="center", size=9)
-        ax.set(title=player, ylim=(0, chances.max().max() + 0.2), xlim=(0.6, len(line) + 0.4), yticks=[])
+        for morning, chance in line.items():
+            words = "out" if chance == 0 else "<1%" if chance < 0.005 else f"{chance:.0%}"
+            ax.text(morning, chance + 0.05, words, ha="center", size=9)
+        ax.set(ylim=(0, chances.max().max() + 0.25), xlim=(0.6, len(line) + 0.4), yticks=[])
+        ax.set_title(player, y=0.82, weight="bold")
         ax.spines.left.set_visible(False)
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     figure.supxlabel("Morning", size=10)
@@ -34,7 +36,10 @@ def draw_mornings(chances: pd.DataFrame) -> None:
 def bound_check(errors: pd.DataFrame) -> pd.DataFrame:
     errors = errors.assign(over=errors.actual > errors.error, share=errors.actual / errors.error)
     table = errors.groupby("against").agg(
-        answers=("over", "size"), over=("over", "sum"), usual=("share", "median"), worst=("share", "max")
+        answers=("over", "size"),
+        over=("over", "sum"),
+        usual=("share", "median"),
+        worst=("share", "max"),
     )
     names = {"over": "beyond the bound", "usual": "error ÷ bound, median", "worst": "at worst"}
     return table.rename(columns=names).round(2)
@@ -65,7 +70,9 @@ def scores(forecasts: dict[str, pd.DataFrame]) -> pd.DataFrame:
 def calibration(forecasts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """Forecasts in bands: the mean `said`, how often it `happened`, and a 95% `margin` by game."""
     said, rows = pd.concat(forecasts.values(), ignore_index=True), []
-    for _, band in said.groupby(pd.cut(said.chance, [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1]), observed=True):
+    for _, band in said.groupby(
+        pd.cut(said.chance, [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1]), observed=True
+    ):
         happened = band.is_demon.mean()
         by_game = (band.is_demon - happened).groupby(band.game).sum()
         margin = 1.96 * np.sqrt((by_game**2).sum()) / len(band)

@@ -24,6 +24,8 @@ QUICK = 5_000_000  # Deals times nights: a few seconds' work.
 LAST_RESORT = 100_000_000  # Deals that we will list, rather than come back with nothing.
 LEAST_DOUBT = 0.002  # A sample leaves this much to the worlds that it may have missed.
 ROUNDS = [1_000 * size for size in (2, 2, 2, 4, 8, 16, 32, 64, 128, 128, 256, 256, 256, 512)]
+_TOO_SMALL = 4  # The first rounds only steer: they could not judge their own error.
+_STEERING = 9  # The most rounds before a sample of a given size.
 _ENOUGH_TO_LEARN = 10  # In equal draws.
 
 
@@ -50,10 +52,7 @@ def search(
     dealer = Dealer(record, model)
     deals = dealer.count()
     if deals and (samples or deals * _nights_of_work(record) > quick):
-        rounds = _rounds(record, model, dealer, seed, samples)
-        best = next(rounds)
-        while best.error > goal and (later := next(rounds, None)):
-            best = min(later, best, key=lambda sample: sample.error)
+        best = _draw(record, model, dealer, seed, samples, goal)
         if best.batches or samples or deals > LAST_RESORT:
             return best
     return Search(record, model, dealer, every_batch(record, model, dealer))
@@ -72,17 +71,29 @@ def every_batch(record: Record, model: Model, dealer: Dealer) -> Iterator[Batch]
             yield batch
 
 
-def _rounds(
-    record: Record, model: Model, dealer: Dealer, seed: int, samples: int | None
-) -> Iterator[Search]:
-    """The rounds that may serve as the answer. The first few are too small to judge themselves."""
+def _draw(
+    record: Record, model: Model, dealer: Dealer, seed: int, samples: int | None, goal: float
+) -> Search:
+    """A last round of `samples` deals, or else the first round to meet the goal, or the best."""
     rng = np.random.Generator(np.random.PCG64(seed))
-    sizes = [*(size for size in ROUNDS[:9] if size <= samples), samples] if samples else ROUNDS
-    first_to_serve = len(sizes) - 1 if samples else 4
-    for number, size in enumerate(watched(sizes, unit="round")):
+
+    def one_round(size: int) -> Search:
         batches = sample(record, model, dealer, size, rng)
-        if number >= first_to_serve:
-            yield Search(record, model, dealer, batches, size, _error(batches))
+        return Search(record, model, dealer, batches, size, _error(batches))
+
+    if samples:
+        steered = False
+        for size in ROUNDS[:_STEERING]:
+            if size <= samples or not steered:
+                steered = worth(sample(record, model, dealer, size, rng)) > _ENOUGH_TO_LEARN
+        return one_round(samples)
+    for size in ROUNDS[:_TOO_SMALL]:
+        sample(record, model, dealer, size, rng)
+    best = one_round(ROUNDS[_TOO_SMALL])
+    for size in watched(ROUNDS[_TOO_SMALL + 1 :], unit="round"):
+        if best.error > goal:
+            best = min(one_round(size), best, key=lambda drawn: drawn.error)
+    return best
 
 
 def sample(
