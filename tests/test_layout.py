@@ -7,11 +7,9 @@ import nbformat
 import pytest
 
 ROOT = Path(__file__).parents[1]
-NOTEBOOKS = sorted(ROOT.glob("notebooks/0[0-6]*.ipynb"))
-HELPERS = sorted(
-    ROOT / "notebooks" / "helpers" / f"{name}.py" for name in ("tour", "mafia", "night_king")
-) + sorted(ROOT.glob("notebooks/helpers/clocktower_*.py"))
-EXPERIMENTS = sorted(ROOT.glob("notebooks/experiments/[_c]*.py"))
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+HELPERS = sorted(ROOT.glob("notebooks/helpers/[a-z]*.py"))
+EXPERIMENTS = sorted(ROOT.glob("notebooks/experiments/*.py"))
 FOLDERS = {
     "trouble_brewing": ["_rules", "_record", "_solver", "_play"],
     "werewolf": ["_engine", "_logs", "_wire", "agents", "sleuth", "_matches"],
