@@ -34,7 +34,8 @@ def draw_mornings(chances: pd.DataFrame) -> None:
 
 
 def bound_check(errors: pd.DataFrame) -> pd.DataFrame:
-    errors = errors.assign(over=errors.actual > errors.error, share=errors.actual / errors.error)
+    share = errors.actual / np.hypot(errors.error, errors.its_error)  # A long run errs too.
+    errors = errors.assign(over=share > 1, share=share)
     table = errors.groupby("against").agg(
         answers=("over", "size"),
         over=("over", "sum"),

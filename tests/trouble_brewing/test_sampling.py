@@ -35,7 +35,7 @@ def test_a_sample_estimates_the_number_of_worlds():
 
 def test_a_large_record_is_sampled_unasked_and_the_seed_fixes_it():
     first, again, other = (tb.solve(SILENT, tb.REAL_TABLE, seed=seed) for seed in (0, 0, 1))
-    assert not first.exact and 0 < first.error <= 0.025
+    assert not first.exact and 0 < first.error <= 0.03
     assert first.seats.equals(again.seats) and not first.seats.equals(other.seats)
     assert (first.seats.demon - 1 / 15).abs().max() < first.error
 
@@ -78,3 +78,12 @@ def test_why_solves_the_record_without_each_report():
     expected = {k: tb.solve(text.replace(*edit)).seats.demon[suspect] for k, edit in less.items()}
     assert dict(zip(table.left_out, table.demon)) == pytest.approx(expected)
     assert table.demon.is_monotonic_increasing
+
+
+def test_an_explanation_that_needs_two_liars_is_not_missed():
+    """An honest Undertaker here means that two good players lied, each as one certain character."""
+    record = tb.play(12, "random", model=tb.REAL_TABLE, seed=2006, game=2).record.morning(4)
+    text = f"{record}\nSuppose: Flo is the Mayor, Gus is the Empath"
+    assert tb.solve(text, tb.REAL_TABLE).seats.evil[8] < 0.1
+    worlds = tb.solve(record, tb.REAL_TABLE).likeliest(10).story
+    assert worlds.str.contains(r"Flo the Mayor \(fibbing\), Gus the Empath \(fibbing\)").any()

@@ -140,7 +140,7 @@ def report_line(report: Report, names: tuple[str, ...]) -> str:
 def without_reports(record: Record) -> Iterator[tuple[str, Record]]:
     """The record less each report, and less all of one player's, with words for what is gone."""
     nights = [event for event in record.events if isinstance(event, Night)]
-    said = [(day, report) for day, night in enumerate(nights, 1) for report in night.reports]
+    said = record._reports
 
     def without(gone: list[tuple[int, Report]]) -> Record:
         events = list(record.events)

@@ -130,6 +130,12 @@ class History:
         return replace(self, events=self.events[: night + 1])
 
     @property
+    def _reports(self) -> list[tuple[int, Report]]:
+        """Every report, with its night."""
+        nights = [event for event in self.events if isinstance(event, Night)]
+        return [(day, report) for day, night in enumerate(nights, 1) for report in night.reports]
+
+    @property
     def _today(self) -> tuple[Event, ...]:
         return self.events[self._nights[-1] + 1 :] if self._nights else ()
 

@@ -103,6 +103,15 @@ class Dealer:
         ahead = self._look_ahead(self._first, self._ends)
         return self._deal(size, ahead, lambda weights: _one(weights, rng))
 
+    def heed(self, record: Record) -> None:
+        """Favour the characters that reports name against a claim, which blind draws might miss."""
+        odds = self.odds.copy()
+        for _, report in record._reports:
+            for seat in report.seats:
+                if report.character and report.character != record.claims[seat]:
+                    odds[seat, CODE[report.character] == _CHARACTER] *= 8 / len(report.seats) ** 2
+        self._steer(odds)
+
     def learn(self, deals: Deals, weights: Array) -> None:
         """Steer later draws towards the roles that had more than their share of these weights.
 

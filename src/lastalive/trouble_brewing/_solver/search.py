@@ -1,8 +1,8 @@
 """The worlds that fit a record: all of them where that is quick, and otherwise a sample.
 
 A sample is drawn by importance, in rounds of growing size. Each round steers the dealer towards
-the deals that fit, and the answer comes from one round alone. So its draws are independent, and
-their spread gives the error.
+the deals that fit. The answer comes from the last round, and from those before it for as long as
+they lessen the error, which is judged by the spread of the draws.
 """
 
 from collections.abc import Iterable, Iterator
@@ -23,8 +23,9 @@ from lastalive.trouble_brewing._solver.prior import Deals
 QUICK = 5_000_000  # Deals times nights: a few seconds' work.
 LAST_RESORT = 100_000_000  # Deals that we will list, rather than come back with nothing.
 LEAST_DOUBT = 0.002  # A sample leaves this much to the worlds that it may have missed.
-ROUNDS = [1_000 * size for size in (2, 2, 2, 4, 8, 16, 32, 64, 128, 128, 256, 256, 256, 512)]
-_TOO_SMALL = 4  # The first rounds only steer: they could not judge their own error.
+ROUNDS = [1_000 * size for size in (2, 2, 2, 4, 8, 16, 32, 64, 64, *[128] * 10)]
+_FIRST = 5  # Rounds before we ask about the error. Smaller ones could not judge their own.
+_HEEDING = 16_000  # Rounds up to this size also try out what the reports say.
 _STEERING = 9  # The most rounds before a sample of a given size.
 _ENOUGH_TO_LEARN = 10  # In equal draws.
 
@@ -45,7 +46,7 @@ def search(
     model: Model,
     seed: int = 0,
     samples: int | None = None,
-    goal: float = 0.025,
+    goal: float = 0.03,
     quick: int = QUICK,
 ) -> Search:
     """Draw `samples` deals if told to. Else list them if `quick`, or draw to an error of `goal`."""
@@ -74,10 +75,12 @@ def every_batch(record: Record, model: Model, dealer: Dealer) -> Iterator[Batch]
 def _draw(
     record: Record, model: Model, dealer: Dealer, seed: int, samples: int | None, goal: float
 ) -> Search:
-    """A last round of `samples` deals, or else the first round to meet the goal, or the best."""
+    """A last round of `samples` deals, or else rounds until the goal is met."""
     rng = np.random.Generator(np.random.PCG64(seed))
 
     def one_round(size: int) -> Search:
+        if size <= _HEEDING:
+            dealer.heed(record)
         batches = sample(record, model, dealer, size, rng)
         return Search(record, model, dealer, batches, size, _error(batches))
 
@@ -85,14 +88,15 @@ def _draw(
         steered = False
         for size in ROUNDS[:_STEERING]:
             if size <= samples or not steered:
-                steered = worth(sample(record, model, dealer, size, rng)) > _ENOUGH_TO_LEARN
+                steered = worth(list(one_round(size).batches)) > _ENOUGH_TO_LEARN
         return one_round(samples)
-    for size in ROUNDS[:_TOO_SMALL]:
-        sample(record, model, dealer, size, rng)
-    best = one_round(ROUNDS[_TOO_SMALL])
-    for size in watched(ROUNDS[_TOO_SMALL + 1 :], unit="round"):
+    best = [one_round(size) for size in ROUNDS[:_FIRST]][-1]
+    for size in watched(ROUNDS[_FIRST:], unit="round"):
         if best.error > goal:
-            best = min(one_round(size), best, key=lambda drawn: drawn.error)
+            alone = one_round(size)
+            both = [*best.batches, *alone.batches]
+            pooled = Search(record, model, dealer, both, best.draws + size, _error(both))
+            best = min(pooled, alone, key=lambda drawn: drawn.error)
     return best
 
 

@@ -124,8 +124,8 @@ def solve(
 ) -> Solution:
     """Each seat's chances under a model of play, from a record or its text.
 
-    They are exact where that is quick, and otherwise sampled from `seed` to an error of 0.025, or
-    the least that half a million deals give. Giving `samples` uses that many, whatever the record.
+    They are exact where that is quick, and otherwise sampled from `seed` to an error of 0.03, or
+    as near as 1.5 million deals come. Giving `samples` uses that many, whatever the record.
     `fibs` replaces the model's chance that one good player's claim and reports are false.
     If no world fits, this raises `NoWorld`.
     """

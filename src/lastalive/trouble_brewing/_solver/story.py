@@ -52,8 +52,7 @@ def _with_last_poison(batch: Batch, pasts: list[Poisonings]) -> list[Poisonings]
 
 def _said_yes_to(record: Record, seats: list[int]) -> bool:
     """Whether each of these seats was in a Fortune Teller's yes."""
-    reports = [r for event in record.events if isinstance(event, Night) for r in event.reports]
-    return all(any(r.number == 1 and seat in r.seats for r in reports) for seat in seats)
+    return set(seats) <= {seat for _, r in record._reports if r.number == 1 for seat in r.seats}
 
 
 def poison_clause(record: Record, poisonings: Poisonings, is_sure: bool = True) -> list[str]:
