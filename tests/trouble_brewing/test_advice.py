@@ -81,9 +81,13 @@ def test_the_town_that_plays_on_does_not_know_the_true_world():
 @pytest.mark.parametrize(
     "record, message",
     [
-        (THREE + "; D2 exec b", "over|two"),
+        (THREE + "; D2 exec b", "the game is over"),
         (SIX + " exec d", "day 1 already has its execution, of d"),
         (SIX + "; trust a, b, c, d, e", "no world fits"),
+        (
+            "seats a b c d e f g h i j k l; D1 a shot b, b died, c shot d, d died; N2",
+            "out on day 1",
+        ),
         ("seats a b c d e", "has not reached day 1"),
     ],
 )

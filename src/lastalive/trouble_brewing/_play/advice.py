@@ -95,8 +95,6 @@ def _open_moves(record: Record) -> dict[str, Move | None]:
     names, alive = record.players, record.alive
     if record.day == 0:
         raise ValueError("the game has not reached day 1; add 'Night 1' to the record")
-    if len(alive) <= 2:
-        raise ValueError("the game is over: only two players are alive")
     if record.executed is not None:
         raise ValueError(
             f"day {record.day} already has its execution, of {names[record.executed]}; "

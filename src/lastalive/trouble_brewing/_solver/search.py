@@ -21,7 +21,7 @@ from lastalive.trouble_brewing._solver.forward import Batch
 from lastalive.trouble_brewing._solver.prior import Deals
 
 QUICK = 5_000_000  # Deals times nights: a few seconds' work.
-LAST_RESORT = 100_000_000  # Deals that we will list, rather than come back with nothing.
+LAST_RESORT = 30_000_000  # Deals that we will list, rather than come back with nothing.
 LEAST_DOUBT = 0.002  # A sample leaves this much to the worlds that it may have missed.
 ROUNDS = [1_000 * size for size in (2, 2, 2, 4, 8, 16, 32, 64, 64, *[128] * 10)]
 _FIRST = 5  # Rounds before we ask about the error. Smaller ones could not judge their own.
@@ -92,7 +92,7 @@ def _draw(
         return one_round(samples)
     best = [one_round(size) for size in ROUNDS[:_FIRST]][-1]
     for size in watched(ROUNDS[_FIRST:], unit="round"):
-        if best.error > goal:
+        if best.error > goal and (best.batches or size < ROUNDS[-1]):  # Else it is hopeless.
             alone = one_round(size)
             both = [*best.batches, *alone.batches]
             pooled = Search(record, model, dealer, both, best.draws + size, _error(both))

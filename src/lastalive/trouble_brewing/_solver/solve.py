@@ -13,6 +13,7 @@ from lastalive._progress import progress, watched
 from lastalive.trouble_brewing._record.checks import check_record
 from lastalive.trouble_brewing._record.reader import read_record
 from lastalive.trouble_brewing._record.record import Record, without_reports
+from lastalive.trouble_brewing._rules.history import Night
 from lastalive.trouble_brewing._rules.model import Model, valid_model
 from lastalive.trouble_brewing._rules.script import IMP
 from lastalive.trouble_brewing._rules.worlds import Array
@@ -158,13 +159,25 @@ def nothing_found(search: Search) -> ValueError:
     if search.draws:
         return ValueError(
             f"none of {search.draws:,} sampled deals fits this record, though some other may. "
-            f"{check}, or draw more samples"
+            f"They run out {_last_stand(search)}. {check}"
         )
     allows_fibs = model.fibs or model.lies
     if not allows_fibs and (suspects := _fibbers(record, replace(model, fibs=1))):
         advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
         return NoWorld(f"no world fits this record. {advice} the chances", suspects)
     return NoWorld(f"no world fits this record, and we found no false claim to blame. {check}")
+
+
+def _last_stand(search: Search) -> str:
+    """When the last of a sample's worlds is ruled out."""
+    drawn = search.dealer.draw(10_000, np.random.Generator(np.random.PCG64(0)))
+    ends = [
+        Batch.start(search.record, search.model, d).catch_up(search.record).record for d in drawn
+    ]
+    last = max(ends, key=lambda history: len(history.events), default=None)
+    if not last or not last.events:
+        return "with the claims"
+    return f"on {'night' if isinstance(last.events[-1], Night) else 'day'} {last.day}"
 
 
 def _fibbers(record: Record, model: Model) -> tuple[str, ...]:
