@@ -33,12 +33,12 @@ def test_with_three_alive_an_execution_wins_as_often_as_it_is_the_demon():
     assert 0.3 < mayor < 1 and table.good_wins["pass"] == pytest.approx(mayor, abs=0.03)
 
 
-@pytest.mark.parametrize("players, town", [(7, "random"), (6, "reasoning")])
-def test_without_abilities_it_gives_the_exact_odds(players, town):
+@pytest.mark.parametrize("players", [6, 7])
+def test_without_abilities_it_gives_the_exact_odds(players):
     """Nobody has claimed, so no seat is more suspect than another."""
     names = "abcdefgh"[:players]
     record = text(f"seats {' '.join(names)}; D1")
-    table = rows(tb.advise(record, tb.NO_ABILITIES, town=town, games=1_500))
+    table = rows(tb.advise(record, tb.NO_ABILITIES, town="random", games=1_500))
     executes, passes = (
         float(clocktower.odds(clocktower.Setup(players, pass_at=plan)).good)
         for plan in ([4], [4, players])

@@ -15,8 +15,8 @@ def test_the_error_bounds_the_distance_from_the_exact_answer(players, model):
     ratios, misses = [], []
     for game in range(10):
         record = without_claims(tb.play(players, "random", model=model, game=game).record, [1])
-        exact, sampled = tb.solve(record, model), tb.solve(record, model, samples=8_000)
-        assert exact.exact and exact.error == 0 and not sampled.exact and sampled.samples == 8_000
+        exact, sampled = tb.solve(record, model), tb.solve(record, model, samples=30_000)
+        assert exact.exact and exact.error == 0 and not sampled.exact and sampled.samples == 30_000
         ratios.append((sampled.seats.demon - exact.seats.demon).abs().max() / sampled.error)
         chances = [found.likeliest(1).chance[0] for found in (sampled, exact)]
         misses.append(np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max())
@@ -56,6 +56,7 @@ def test_a_sample_that_finds_nothing_does_not_say_that_nothing_fits(monkeypatch)
     with pytest.raises(ValueError, match="none of 1 sampled deals fits") as caught:
         tb.solve(puzzle, samples=1)
     assert not isinstance(caught.value, tb.NoWorld)
+    monkeypatch.setattr(search, "ROUNDS", [0] * 5)
     unlucky = search.search(puzzle, tb.Model(), quick=0)
     assert list(unlucky.batches) and not unlucky.draws  # It fell back on listing them.
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from lastalive._checks import whole
+from lastalive._checks import valid_seed, whole
 from lastalive._parallel import run_jobs
 from lastalive._stats import wilson
 from lastalive.trouble_brewing._play.game import MAX_GAMES, Setting, play_one, setting
@@ -74,7 +74,7 @@ def bag_odds(
     row plays `games` games: by default 2,000 (1,000 under `REAL_TABLE`), but 500 from 10
     players and 100 from 13.
     """
-    bag = legal_bag(bag)
+    bag, seed = legal_bag(bag), valid_seed(seed)
     towns = [town for town in TOWNS if town != "casual" or model == REAL_TABLE]
     if games is None:
         games = min(_USUAL_GAMES[minions_among(len(bag))], 1_000 if model == REAL_TABLE else 2_000)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from lastalive._checks import show
 from lastalive.trouble_brewing._rules.characters.evil import baron_outsiders
 from lastalive.trouble_brewing._rules.script import CHARACTERS, NAMES, find, minions_among
 
@@ -17,6 +18,8 @@ def counts(players: int, baron: bool) -> dict[str, int]:
 
 def legal_bag(typed: Iterable[str]) -> tuple[str, ...]:
     """The bag's characters in the script's order, if the rules allow it."""
+    if not isinstance(typed, Iterable):
+        raise ValueError(f"a bag must be a list of characters, not {show(typed)}")
     text = typed if isinstance(typed, str) else ",".join(map(str, typed))
     joined = re.sub(r"(?i)(fortune|scarlet)[\s,]+(teller|woman)", r"\1_\2", text)
     bag = sorted(map(find, re.findall(r"[^\s,;]+", joined)), key=NAMES.index)

@@ -55,29 +55,29 @@ class Solution:
     says so outright.
     """
 
-    def __init__(self, search: Search, again: Callable[[Record], "Solution"]) -> None:
-        self.record, self.model, self._again = search.record, search.model, again
-        self.samples, self.exact, self.error = search.draws, not search.draws, search.error
-        found, weights = [], 0
-        for batch in search.batches:
-            found.append(distinct(batch))
-            weights += seat_weights(batch)
-        if not found:
-            raise nothing_found(search)
-        self._found = found
-        self._total = sum(part.weight.sum() for part in found)
+    def __init__(
+        self,
+        record: Record,
+        model: Model,
+        found: list[_Found],
+        chances: Array,
+        samples: int = 0,
+        error: float = 0.0,
+        again: Callable[[Record], "Solution"] | None = None,
+    ) -> None:
+        self.record, self.model, self._found = record, model, found
+        self.samples, self.exact, self.error = samples, not samples, error
+        self._again = again or partial(solve, model=model)
         self._counted = sum(part.stands_for.sum() for part in found)
-        self.possible = max(1, round(self._counted / (self.samples or 1)))
-
-        record, chances = self.record, as_chances(weights, self._total)
-        if not self.exact:
-            chances += LEAST_DOUBT * (guess(record, self.model) - chances)
+        self.possible = max(1, round(self._counted / (samples or 1)))
         seats = range(len(record.players))
-        facts = {"player": record.players, "claim": [record.claim(seat) for seat in seats]}
-        alive = {"alive": [seat in record.alive for seat in seats]}
-        self.seats = pd.DataFrame(
-            facts | alive | dict(zip(["demon", "evil", "drunk"], chances)), copy=False
-        )
+        columns = {
+            "player": record.players,
+            "claim": [record.claim(seat) for seat in seats],
+            "alive": [seat in record.alive for seat in seats],
+            **dict(zip(["demon", "evil", "drunk"], chances)),
+        }
+        self.seats = pd.DataFrame(columns, copy=False)
 
     @cached_property
     def counted(self) -> pd.Series:
@@ -89,7 +89,7 @@ class Solution:
         """The likeliest worlds found (at most 1,000): each one's `chance`, and its `story`."""
         wanted, told = whole("worlds", worlds, 0, MAX_TOLD), dict[bytes, tuple[float, str]]()
         fibbing, dealt, now, weight, stands_for = map(np.hstack, zip(*self._found))
-        chances = weight / stands_for * (self.samples or 1) / self._total
+        chances = weight / stands_for * (self.samples or 1) / weight.sum()
         for k in watched(np.argsort(-chances.round(12), kind="stable"), unit="world"):
             if len(told) == wanted:
                 break
@@ -133,7 +133,18 @@ def solve(
     model = valid_model(model) if fibs is None else replace(valid_model(model), fibs=fibs)  # type: ignore[arg-type]
     samples = None if samples is None else whole("samples", samples, 1, MAX_SAMPLES)
     again = partial(solve, model=model, samples=samples, seed=seed)
-    return Solution(search(valid_record(record), model, valid_seed(seed), samples), again)
+    record = valid_record(record)
+    worlds = search(record, model, valid_seed(seed), samples)
+    found, weights = [], 0
+    for batch in worlds.batches:
+        found.append(distinct(batch))
+        weights += seat_weights(batch)
+    if not found:
+        raise nothing_found(worlds)
+    chances = as_chances(weights, sum(part.weight.sum() for part in found))
+    if worlds.draws:
+        chances += LEAST_DOUBT * (guess(record, model) - chances)
+    return Solution(record, model, found, chances, worlds.draws, worlds.error, again)
 
 
 def valid_record(record: str | Record) -> Record:
@@ -152,27 +163,28 @@ def distinct(batch: Batch) -> _Found:
     return _Found(fibbing, dealt, now[:, first], weight, stands_for)
 
 
-def nothing_found(search: Search) -> ValueError:
+def nothing_found(worlds: Search) -> ValueError:
     """The error for a search that found no world."""
-    record, model = search.record, search.model
+    record, model = worlds.record, worlds.model
     check = "Check the seating order, the deaths, and the lines that say what to suppose"
-    if search.draws:
+    if worlds.draws:
         return ValueError(
-            f"none of {search.draws:,} sampled deals fits this record, though some other may. "
-            f"They run out {_last_stand(search)}. {check}"
+            f"none of {worlds.draws:,} sampled deals fits this record, though some other may. "
+            f"They run out {_last_stand(worlds)}. {check}"
         )
-    allows_fibs = model.fibs or model.lies
-    if not allows_fibs and (suspects := _fibbers(record, replace(model, fibs=1))):
+    fibs = worlds if model.fibs or model.lies else search(record, replace(model, fibs=1))
+    if suspects := _fibbers(fibs):
         advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
         return NoWorld(f"no world fits this record. {advice} the chances", suspects)
-    return NoWorld(f"no world fits this record, and we found no false claim to blame. {check}")
+    even = "" if fibs.draws else ", even if one good player's claim is false"
+    return NoWorld(f"no world fits this record{even}. {check}")
 
 
-def _last_stand(search: Search) -> str:
+def _last_stand(worlds: Search) -> str:
     """When the last of a sample's worlds is ruled out."""
-    drawn = search.dealer.draw(10_000, np.random.Generator(np.random.PCG64(0)))
+    drawn = worlds.dealer.draw(10_000, np.random.Generator(np.random.PCG64(0)))
     ends = [
-        Batch.start(search.record, search.model, d).catch_up(search.record).record for d in drawn
+        Batch.start(worlds.record, worlds.model, d).catch_up(worlds.record).record for d in drawn
     ]
     last = max(ends, key=lambda history: len(history.events), default=None)
     if not last or not last.events:
@@ -180,9 +192,7 @@ def _last_stand(search: Search) -> str:
     return f"on {'night' if isinstance(last.events[-1], Night) else 'day'} {last.day}"
 
 
-def _fibbers(record: Record, model: Model) -> tuple[str, ...]:
-    fibbing = (
-        batch.worlds.fibbing & batch.weight.any(axis=0) for batch in search(record, model).batches
-    )
-    seats = {seat for worlds in fibbing for seat in np.flatnonzero(worlds.any(axis=1))}
-    return tuple(record.players[seat] for seat in sorted(seats))
+def _fibbers(worlds: Search) -> tuple[str, ...]:
+    fibbing = (batch.worlds.fibbing & batch.weight.any(axis=0) for batch in worlds.batches)
+    seats = {seat for marked in fibbing for seat in np.flatnonzero(marked.any(axis=1))}
+    return tuple(worlds.record.players[seat] for seat in sorted(seats))
