@@ -12,7 +12,7 @@ SILENT = "Seats: " + ", ".join("ABCDEFGHIJKLMNO")
 
 @pytest.mark.parametrize("players, model", [(5, tb.REAL_TABLE), (8, tb.Model(fibs=0.3))])
 def test_the_error_bounds_the_distance_from_the_exact_answer(players, model):
-    ratios, misses = [], []
+    ratios, misses, tops = [], [], []
     for game in range(10):
         record = without_claims(tb.play(players, "random", model=model, game=game).record, [1])
         exact, sampled = tb.solve(record, model), tb.solve(record, model, samples=30_000)
@@ -20,8 +20,8 @@ def test_the_error_bounds_the_distance_from_the_exact_answer(players, model):
         ratios.append((sampled.seats.demon - exact.seats.demon).abs().max() / sampled.error)
         chances = [found.likeliest(1).chance[0] for found in (sampled, exact)]
         misses.append(np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max())
-        misses.append(abs(chances[0] / chances[1] - 1))
-    assert np.median(misses) < 0.02
+        tops.append(chances[0] / chances[1])
+    assert np.median(misses) < 0.02 and np.median(tops) == pytest.approx(1, abs=0.02)
     assert np.median(ratios) > 0.2 and sorted(ratios)[-2] < 1  # Neither slack nor false.
 
 
