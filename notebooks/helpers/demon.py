@@ -42,7 +42,7 @@ def bound_check(errors: pd.DataFrame) -> pd.DataFrame:
         usual=("share", "median"),
         worst=("share", "max"),
     )
-    names = {"over": "beyond the bound", "usual": "error ÷ bound, median", "worst": "at worst"}
+    names = {"over": "beyond the bound", "usual": "miss ÷ bound, median", "worst": "at worst"}
     return table.rename(columns=names).round(2)
 
 

@@ -88,9 +88,20 @@ def test_the_town_that_plays_on_does_not_know_the_true_world():
             "seats a b c d e f g h i j k l; D1 a shot b, b died, c shot d, d died; N2",
             "out on day 1",
         ),
+        (SIX + "; suppose: a is the imp, b is the imp", "cannot both be the Imp"),
         ("seats a b c d e", "has not reached day 1"),
     ],
 )
 def test_a_record_with_no_move_to_make_says_why(record, message):
     with pytest.raises(ValueError, match=message):
         tb.advise(text(record))
+
+
+def test_of_moves_that_all_win_the_demon_s_execution_comes_first():
+    table = tb.advise(text(SIX + "; not in play: sw; suppose: f is the imp"), games=20)
+    assert table.move[0] == "execute f" and table.good_wins[1] == 1
+
+
+def test_a_day_with_no_execution_is_noted_as_still_open():
+    assert "still open" in tb.read_record(text(SIX + "; no execution")).notes[0]
+    assert not tb.read_record(text(SIX + "; no execution; N2")).notes

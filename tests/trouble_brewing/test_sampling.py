@@ -88,3 +88,9 @@ def test_an_explanation_that_needs_two_liars_is_not_missed():
     assert tb.solve(text, tb.REAL_TABLE).seats.evil[8] < 0.1
     worlds = tb.solve(record, tb.REAL_TABLE).likeliest(10).story
     assert worlds.str.contains(r"Flo the Mayor \(fibbing\), Gus the Empath \(fibbing\)").any()
+
+
+def test_a_liar_s_roles_are_not_ruled_out_by_a_sample():
+    text = "seats a b c d e f g h\na: butler\nb: chef\nsuppose: b is the Monk\nD1"
+    seats = tb.solve(text, tb.REAL_TABLE, samples=50).seats
+    assert seats.drunk[0] > 0 and seats.evil[1] == 0 and seats.evil.min() == 0

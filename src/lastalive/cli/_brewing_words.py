@@ -53,7 +53,9 @@ def stories(solution: "Solution", likeliest: Table) -> list[str]:
 
 def case_against(solution: "Solution") -> str:
     chief = rounded(solution.seats, exact=False).loc[solution.seats.demon.idxmax()]
-    return f"{chief.player} is the chief suspect, at {chief.demon}. With a report left out:"
+    is_tied = sum(solution.seats.demon > solution.seats.demon.max() - 1e-9) > 1
+    rank = "one of the chief suspects" if is_tied else "the chief suspect"
+    return f"{chief.player} is {rank}, at {chief.demon}. With a report left out:"
 
 
 def best_move(advice: Table, town: str, seed: int) -> Iterator[str]:

@@ -68,7 +68,7 @@ def advise(
     if not (batches := list(found.batches)):
         raise nothing_found(found)
     pool = Batch.join(batches)
-    work = partial(_play, record, strategy, list(moves.values()))
+    work = partial(_play, record, strategy, options := list(moves.values()))
 
     def play_games(numbers: range) -> np.ndarray:
         jobs, total = _jobs(pool, found, seed, numbers), ceil(len(numbers) / _GAMES_IN_A_JOB)
@@ -81,12 +81,13 @@ def advise(
     table = _table(won, worth(batches) if found.draws else np.inf)
     table["move"], table["games"] = list(moves), len(won)
 
-    victims = [move.victim if isinstance(move, Execution) else None for move in moves.values()]
-    saints = chances_in(batches).saint
-    table["saint"] = [0.0 if seat is None else saints[seat] for seat in victims]
+    chances = chances_in(batches)
+    table["saint"] = [chances.saint[m.victim] if isinstance(m, Execution) else 0.0 for m in options]
     if len(record.alive) == 3:
         _compute_executions(table, record, model, seed)
-    table = table.sort_values("good_wins", ascending=False, kind="stable", ignore_index=True)
+    # Of moves that win as often, the one most likely to win at once comes first.
+    table["now"] = [chances.demon[m.victim] if isinstance(m, Execution) else 0.0 for m in options]
+    table = table.sort_values(["good_wins", "now"], ascending=False, ignore_index=True)
     return table[["move", "good_wins", "low", "high", "tied", "saint", "games"]]
 
 

@@ -67,6 +67,9 @@ def check_supposed(supposed: Collection[Supposition], players: tuple[str, ...]) 
         if (seat, what, not holds) in supposed:
             both = "good and evil" if what == "evil" else f"the {what} and not the {what}"
             raise ValueError(f"{players[seat]} cannot be supposed both {both}")
+        rivals = [s.seat for s in supposed if s.seat != seat and s[1:] == (what, True)]
+        if holds and rivals and what != "evil":
+            raise ValueError(f"{players[seat]} and {players[rivals[0]]} cannot both be the {what}")
 
 
 def check_victim(history: History, victim: int) -> None:

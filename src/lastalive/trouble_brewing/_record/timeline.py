@@ -126,3 +126,6 @@ def _note_denials(before: Record, after: Record, draft: Draft, phase: int) -> No
         for seat in {"no death": died, "no execution": executed}.get(line.form, []):
             believed = f"{after.players[seat]}'s {line.form.removeprefix('no ')} is believed"
             draft.note(line.at, f"this says that there was {line.form}, but {believed}.")
+        is_last = phase == draft.phase and not phase % 2
+        if line.form == "no execution" and not executed and is_last:
+            draft.note(line.at, "the day counts as still open until the next night's heading.")

@@ -24,7 +24,8 @@ def as_chances(weights: Array, total: float) -> Array:
 
 def guess(record: Record, model: Model) -> Array:
     """The same three rows as chances, from nothing but what the record says outright."""
-    may_be, seats = first_odds(record, model)[:, : len(NAMES)] > 0, np.arange(len(record.players))
+    honest, fibbing = np.hsplit(first_odds(record, model), 2)
+    may_be, seats = (honest + fibbing)[:, : len(NAMES)] > 0, np.arange(len(record.players))
     may_be_good, may_be_evil = (
         may_be[:, :FIRST_EVIL].any(axis=1),
         may_be[:, FIRST_EVIL:].any(axis=1),

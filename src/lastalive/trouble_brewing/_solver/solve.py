@@ -174,9 +174,10 @@ def nothing_found(worlds: Search) -> ValueError:
         )
     fibs = worlds if model.fibs or model.lies else search(record, replace(model, fibs=1))
     if suspects := _fibbers(fibs):
-        advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs to see"
-        return NoWorld(f"no world fits this record. {advice} the chances", suspects)
-    even = "" if fibs.draws else ", even if one good player's claim is false"
+        advice = f"One false claim would explain it, by {' or '.join(suspects)}. Allow fibs, or a"
+        return NoWorld(f"no world fits this record. {advice} real table", suspects)
+    lie = "good players lie" if model.lies else "one good player's claim is false"
+    even = "" if fibs.draws else f", even if {lie}"
     return NoWorld(f"no world fits this record{even}. {check}")
 
 
