@@ -251,7 +251,7 @@ def sheet_figures() -> dict:
         "worth": worths[["town", "character", *changes]],
         "passing": plans[plans.plan != "usual"][["town", "players", "plan", *changes]],
     }
-    return {name: table.round(4).to_dict("list") for name, table in tables.items()}
+    return {name: table.to_dict("list") for name, table in tables.items()}
 
 
 def sheet() -> None:

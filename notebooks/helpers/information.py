@@ -4,7 +4,7 @@ import pandas as pd
 
 from lastalive import plots
 
-COLOURS = {"random": plots.GREY, "casual": plots.EVIL, "reasoning": plots.GOOD}
+COLOURS = {"random": plots.GREY, "casual": "#56B4E9", "reasoning": plots.GOOD}
 
 
 def points(table: pd.DataFrame) -> pd.Series:
@@ -14,7 +14,7 @@ def points(table: pd.DataFrame) -> pd.Series:
 
 
 def draw_wins(wins: pd.DataFrame) -> None:
-    title = "Reasoning wins far more games than a casual town does"
+    title = "A town that reasons wins far more often than a casual one"
     ax = plots.axes(title, "Players", "Games that good wins", percent="y")
     ax.axhline(0.5, color=plots.GREY, linewidth=0.5)
     for k, (town, rows) in enumerate(wins.groupby("town", sort=False)):

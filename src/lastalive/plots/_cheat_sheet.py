@@ -51,10 +51,10 @@ def cheat_sheet() -> pd.DataFrame:
         0.92,
         "Points for good, against an average character\nof its kind, at 7 to 10 players",
     )
-    for left, town in zip((0.19, 0.38), TOWNS):
-        _worth(page.add_axes((left, 0.4, 0.18, 0.47)), worth, town)
-    _heading(page, 0.62, 0.92, "Good's chance\nwith a random bag")
-    _table(page.add_axes((0.62, 0.52, 0.33, 0.37)), _wins(plans, wins))
+    for left, town in zip((0.225, 0.4), TOWNS):
+        _worth(page.add_axes((left, 0.4, 0.165, 0.47)), worth, town)
+    _heading(page, 0.6, 0.92, "Good's chance\nwith a random bag")
+    _table(page.add_axes((0.6, 0.4, 0.35, 0.495)), _wins(plans, wins))
     _heading(page, 0.06, 0.365, "When to execute nobody, and the points for good")
     _table(page.add_axes((0.06, 0.16, 0.89, 0.19)), _rules(passing))
     limits = LIMITS.format(
@@ -112,7 +112,7 @@ def _worth(ax: Axes, worth: pd.DataFrame, town: str) -> None:
     ax.set_axis_off()
     for place, label in enumerate(labels if town == TOWNS[0] else []):
         is_heading = label in HEADINGS.values()
-        left, weight = (-0.72, "bold") if is_heading else (-0.66, "normal")
+        left, weight = (-1, "bold") if is_heading else (-0.94, "normal")
         ax.text(left, place, label, transform=ax.get_yaxis_transform(), va="center", weight=weight)
 
 
