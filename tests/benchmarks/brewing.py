@@ -79,18 +79,23 @@ def early_puzzle():
     return seconds(tb.deal, 15, 1, puzzle=True)
 
 
+def text_of(record):
+    """In words that every release reads."""
+    return str(record).replace(" by vote", "")
+
+
 def mornings(sizes, games, model=None, day=None):
     """Of a random town's games, the given morning or else the last."""
     records = [
         tb.play(n, "random", model=model, game=k).record for n in sizes for k in range(games)
     ]
-    return [str(record.morning(day or record.day)) for record in records]
+    return [text_of(record.morning(day or record.day)) for record in records]
 
 
 def work():
     """Each row's goal for the ratio, its job, and the baseline's job if that is another."""
     real = tb.REAL_TABLE
-    small = [str(tb.deal(7 + seed % 3, puzzle=True, seed=seed).record) for seed in range(10)]
+    small = [text_of(tb.deal(7 + seed % 3, puzzle=True, seed=seed).record) for seed in range(10)]
     fifteen = slowest, mornings([15], 5)
     return {
         "Ten puzzles of 7 to 9 players, median": ("1", (puzzles, small), (puzzles, small)),
