@@ -82,7 +82,7 @@ def calibration(forecasts: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def draw_calibration(bands: pd.DataFrame) -> None:
-    title = "On the model's own games, players are the Demon as often as the solver says"
+    title = "In simulated games, players are the Demon as often as the solver says"
     ax = plots.axes(title, "Chance given by the solver", "Share who were the Demon", percent="xy")
     ax.plot([0, 1], [0, 1], color=plots.GREY, linewidth=1)
     ax.errorbar(bands.said, bands.happened, bands.margin, fmt="o", color=plots.EVIL)

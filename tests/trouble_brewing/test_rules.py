@@ -177,6 +177,23 @@ def test_a_story_tells_the_poison_and_the_herring():
     ]
 
 
+@pytest.mark.parametrize(
+    "claim, checks, told",
+    [
+        ("chef", "b+c yes", "; the red herring is b or c"),
+        ("chef", "b+c yes, b+d yes", "; the red herring is b"),
+        ("chef", "b+g yes", ""),
+        ("recluse", "b+c yes", "; the red herring is perhaps b or c"),
+    ],
+)
+def test_a_story_states_the_herring_only_as_far_as_it_is_known(claim, checks, told):
+    outsider = "butler" if claim == "chef" else "empath"
+    claims = f"a: ft {checks}; b: {claim}; c: monk; d: mayor; e: soldier; f: saint; g: virgin"
+    supposed = "suppose: g is the imp, f is the scarlet woman; not in play: drunk"
+    record = f"seats a b c d e f g h; {claims}; h: {outsider}; {supposed}".replace("; ", "\n")
+    assert tb.solve(record).likeliest().story[0] == f"g is the Imp, f the Scarlet Woman{told}"
+
+
 def test_no_world_names_the_claims_that_could_be_false():
     record, _ = text(FIVE.format(SW), N1 + "Ann learns Bo or Di is the Monk")
     with pytest.raises(tb.NoWorld, match="by Ann or Bo") as caught:
