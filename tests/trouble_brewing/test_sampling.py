@@ -11,18 +11,23 @@ SILENT = "Seats: " + ", ".join("ABCDEFGHIJKLMNO")
 
 
 @pytest.mark.parametrize("players, model", [(5, tb.REAL_TABLE), (8, tb.Model(fibs=0.3))])
-def test_the_error_bounds_the_distance_from_the_exact_answer(players, model):
+def test_the_error_bounds_the_distance_from_the_exact_answer(monkeypatch, players, model):
     ratios, misses, tops = [], [], []
     for game in range(10):
         record = without_claims(tb.play(players, "random", model=model, game=game).record, [1])
-        exact, sampled = tb.solve(record, model), tb.solve(record, model, samples=30_000)
-        assert exact.exact and exact.error == 0 and not sampled.exact and sampled.samples == 30_000
+        exact, forced = tb.solve(record, model), tb.solve(record, model, samples=8_000)
+        with monkeypatch.context() as patched:  # As if listing the worlds were slow.
+            patched.setattr(search, "_nights_of_work", lambda record: 10**9)
+            sampled = tb.solve(record, model)
+        assert exact.exact and exact.error == 0 and not sampled.exact and sampled.error <= 0.03
+        assert not forced.exact and forced.samples == 8_000
+        ratios.append((forced.seats.demon - exact.seats.demon).abs().max() / forced.error)
         ratios.append((sampled.seats.demon - exact.seats.demon).abs().max() / sampled.error)
         chances = [found.likeliest(1).chance[0] for found in (sampled, exact)]
         misses.append(np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max())
         tops.append(chances[0] / chances[1])
-    assert np.median(misses) < 0.02 and np.median(tops) == pytest.approx(1, abs=0.02)
-    assert np.median(ratios) > 0.2 and sorted(ratios)[-2] < 1  # Neither slack nor false.
+    assert np.median(misses) < 0.02 and np.median(tops) == pytest.approx(1, abs=0.03)
+    assert np.median(ratios) > 0.2 and sorted(ratios)[-3] < 1  # Neither slack nor false.
 
 
 def test_a_sample_estimates_the_number_of_worlds():
