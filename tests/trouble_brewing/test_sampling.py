@@ -27,7 +27,7 @@ def test_the_error_bounds_the_distance_from_the_exact_answer(monkeypatch, player
         misses.append(np.abs(sampled.seats[CHANCES] - exact.seats[CHANCES]).max().max())
         tops.append(chances[0] / chances[1])
     assert np.median(misses) < 0.02 and np.median(tops) == pytest.approx(1, abs=0.03)
-    assert np.median(ratios) > 0.2 and sorted(ratios)[-3] < 1  # Neither slack nor false.
+    assert np.median(ratios) > 0.2 and sorted(ratios)[-2] < 1  # Neither slack nor false.
 
 
 def test_a_sample_estimates_the_number_of_worlds():

@@ -64,6 +64,7 @@ class Dealer:
         # A Townsfolk that somebody claims is seldom left for another seat.
         self._is_left = np.array([0.2 if name in record.claims else 1 for name in TOWNSFOLK])
         self._unsteered: Array = None
+        self.kept = 0.0  # The share of each seat's draws that `learn` leaves as at first.
         self._steer(first_odds(record, model))
 
     def _steer(self, odds: Array) -> None:
@@ -125,6 +126,7 @@ class Dealer:
         doubt = max(0.5 / effective_size(weights), 0.001)  # So that no role is starved of draws.
         for seat, row in enumerate(roles):
             wanted = shares(_role_shares(row, weights) ** 0.7 * self._unsteered[seat] ** 0.2)
+            wanted += self.kept * (shares(self._unsteered[seat] - 0.001) - wanted)
             push = (wanted + doubt) / (_role_shares(row, likelier) + doubt)
             odds[seat] *= push
             likelier *= push[row]

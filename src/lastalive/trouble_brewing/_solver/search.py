@@ -77,6 +77,8 @@ def _draw(
 ) -> Search:
     """A last round of `samples` deals, or else rounds until the goal is met."""
     rng = np.random.Generator(np.random.PCG64(seed))
+    if not model.lies:  # Then few deals lie between one explanation and another, to lead us there.
+        dealer.kept = 0.15
 
     def one_round(size: int) -> Search:
         if size <= _HEEDING:
