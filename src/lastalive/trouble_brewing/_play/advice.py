@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 from math import ceil
 from typing import NamedTuple
 
@@ -103,7 +104,7 @@ def _open_moves(record: Record) -> dict[str, Move | None]:
         )
     moves: dict[str, Move | None] = {f"execute {names[seat]}": Execution(seat) for seat in alive}
     moves["pass"] = None
-    for seat, other in ((seat, other) for seat in alive for other in alive if seat != other):
+    for seat, other in permutations(alive, 2):
         if record.claims[seat] == "Slayer" and not record.has_shot(seat):
             moves[f"{names[seat]} shoots {names[other]}"] = Shot(seat, other)
         untested = record.claims[seat] == "Virgin" and not record.was_nominated(seat)

@@ -122,11 +122,12 @@ class Dealer:
         roles, odds = deals.characters + np.int8(FIBBING) * deals.fibbing, self.odds.copy()
         likelier = np.ones(len(weights))  # How much, under the new odds, each deal has become.
         if self._unsteered is None:
-            self._unsteered = [_role_shares(row, likelier) + 0.001 for row in roles]
+            self._unsteered = [_role_shares(row, likelier) for row in roles]
         doubt = max(0.5 / effective_size(weights), 0.001)  # So that no role is starved of draws.
         for seat, row in enumerate(roles):
-            wanted = shares(_role_shares(row, weights) ** 0.7 * self._unsteered[seat] ** 0.2)
-            wanted += self.kept * (shares(self._unsteered[seat] - 0.001) - wanted)
+            at_first = self._unsteered[seat]
+            wanted = shares(_role_shares(row, weights) ** 0.7 * (at_first + 0.001) ** 0.2)
+            wanted += self.kept * (at_first - wanted)
             push = (wanted + doubt) / (_role_shares(row, likelier) + doubt)
             odds[seat] *= push
             likelier *= push[row]

@@ -42,9 +42,8 @@ class Deals(NamedTuple):
 
 def said(record: Record) -> Claims:
     """For each seat, the codes of the characters that it claims to be among. Silence has none."""
-    vague = dict(record.vague)
-    names = [(claim,) if claim else vague.get(seat, ()) for seat, claim in enumerate(record.claims)]
-    return [tuple(CODE[name] for name in among) for among in names]
+    seats = range(len(record.players))
+    return [tuple(CODE[name] for name in record._among(seat)) for seat in seats]
 
 
 def prior(record: Record, model: Model, deals: Deals) -> Array:

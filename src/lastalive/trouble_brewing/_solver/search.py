@@ -80,25 +80,30 @@ def _draw(
     if not model.lies:  # Then few deals lie between one explanation and another, to lead us there.
         dealer.kept = 0.15
 
-    def one_round(size: int) -> Search:
+    def one_round(size: int) -> list[Batch]:
         if size <= _HEEDING:
             dealer.heed(record)
-        batches = sample(record, model, dealer, size, rng)
-        return Search(record, model, dealer, batches, size, _error(batches))
+        return sample(record, model, dealer, size, rng)
+
+    def judged(batches: list[Batch], draws: int) -> Search:
+        return Search(record, model, dealer, batches, draws, _error(batches))
 
     if samples:
         steered = False
         for size in ROUNDS[:_STEERING]:
             if size <= samples or not steered:
-                steered = worth(list(one_round(size).batches)) > _ENOUGH_TO_LEARN
-        return one_round(samples)
-    best = [one_round(size) for size in ROUNDS[:_FIRST]][-1]
+                steered = worth(one_round(size)) > _ENOUGH_TO_LEARN
+        return judged(one_round(samples), samples)
+    for size in ROUNDS[:_FIRST]:
+        batches = one_round(size)
+    best = judged(batches, size)
     for size in watched(ROUNDS[_FIRST:], unit="round"):
-        if best.error > goal and (best.batches or size < ROUNDS[-1]):  # Else it is hopeless.
-            alone = one_round(size)
-            both = [*best.batches, *alone.batches]
-            pooled = Search(record, model, dealer, both, best.draws + size, _error(both))
-            best = min(pooled, alone, key=lambda drawn: drawn.error)
+        is_hopeless = not best.batches and size == ROUNDS[-1]
+        if best.error <= goal or is_hopeless:
+            break
+        batches = one_round(size)
+        pooled = judged([*best.batches, *batches], best.draws + size)
+        best = min(pooled, judged(batches, size), key=lambda drawn: drawn.error)
     return best
 
 
